@@ -1,0 +1,1 @@
+"""Carry Lab: what a transformer pays to do arithmetic."""

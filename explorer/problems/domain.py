@@ -1,0 +1,80 @@
+"""What a model can be asked, and how its writing is judged."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from explorer.refusal import Refusal
+
+
+class Question(NamedTuple):
+    """One problem, ready for a model."""
+
+    text: str  # how the problem was read: "123*456"
+    prompt: str  # what the model is given: "123*456="
+    expected: str | None  # the true answer, if it is known: "56088"
+    # What a perfect model would write: "56088</s>". If one forward pass shows that the model
+    # picks each of these tokens, then greedy generation would too, and can be skipped.
+    draft: str | None = None
+    slices: tuple[tuple[str, str], ...] = ()  # (("operator", "*"), ("operand lengths", "3,3"))
+
+
+class Attempt(NamedTuple):
+    """What a model made of a question."""
+
+    question: Question
+    written: str  # everything after the prompt, without the end token
+    answer: str  # the model's answer, as the domain reads it from `written`
+
+    @property
+    def correct(self) -> bool | None:
+        return None if self.question.expected is None else self.answer == self.question.expected
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Pauses generation after the token `trigger`, and inserts `respond(all written so far)`."""
+
+    trigger: str
+    respond: Callable[[str], str]
+
+
+class Domain(ABC):
+    """A set of problems in one format. Subclasses are frozen dataclasses of JSON values, which
+    a checkpoint stores beside `kind`."""
+
+    kind: ClassVar[str]
+
+    @abstractmethod
+    def read(self, typed: str) -> Question:
+        """Understand what a user typed, or raise a `Refusal`."""
+
+    @abstractmethod
+    def answer(self, written: str) -> str:
+        """Pick the answer out of what a model wrote. Never repairs it."""
+
+    @abstractmethod
+    def sample(self, count: int, seed: int) -> Iterator[Question]:
+        """Seeded problems to test a model on."""
+
+    @property
+    @abstractmethod
+    def examples(self) -> tuple[str, ...]:
+        """A few problems worth trying, as a user would type them. The first is the default."""
+
+    @property
+    def size(self) -> int | None:
+        """How many problems `every` gives, or None if they cannot be listed."""
+        return None
+
+    def every(self) -> Iterator[Question]:
+        raise Refusal("This model's problems cannot all be listed; verify a sample instead.")
+
+    @property
+    def tool(self) -> Tool | None:
+        return None
+
+    def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
+        """Figures beyond accuracy. `strays` are those of `total` attempts that left the draft."""
+        return {}

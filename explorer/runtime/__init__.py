@@ -1,0 +1,1 @@
+"""Running any model: generate, trace, intervene, verify, save and export."""
