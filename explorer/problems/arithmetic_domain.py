@@ -1,0 +1,173 @@
+"""The two formats of a two-operand problem: as people write it, and padded and reversed."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+from typing import ClassVar
+
+from explorer.problems.arithmetic import OPERATION_NAMES, OPERATORS, Problem, read_operators
+from explorer.problems.domain import Attempt, Domain, Question
+from explorer.problems.sampling import sample_problems
+from explorer.problems.vocabulary import END
+from explorer.refusal import Refusal
+
+INVALID = "invalid"
+MAX_SLICED_COLUMNS = 6  # beyond this, slices are grouped so that there are few enough to read
+
+
+class TwoOperandDomain(Domain):
+    """Every problem with an operator in `ops` and operands of up to `digits` digits."""
+
+    digits: int
+    ops: str
+
+    def __post_init__(self) -> None:
+        if type(self.digits) is not int or self.digits < 1:
+            raise Refusal(f"The width must be a whole number from 1, not {self.digits}.")
+        if self.ops != read_operators(self.ops):
+            object.__setattr__(self, "ops", read_operators(self.ops))
+
+    @abstractmethod
+    def prompt(self, problem: Problem) -> str:
+        """What the model is given."""
+
+    @abstractmethod
+    def draft(self, problem: Problem) -> str:
+        """What a perfect model would write, with its end token if it writes one."""
+
+    def problem(self, typed: str) -> Problem:
+        """Parse what a user typed, and refuse it if it lies outside this domain."""
+        from explorer.problems.parser import parse_problem  # lark is slow to import
+
+        problem = parse_problem(typed)
+        if problem.operator not in self.ops:
+            raise Refusal(self.operator_refusal(problem.operator))
+        if problem.width > self.digits:
+            largest = f" (up to {10**self.digits - 1:,})" if self.digits < 10 else ""
+            raise Refusal(
+                f"An operand has {problem.width} digits and this model takes {self.digits}"
+                f"{largest}; it needs a width of {problem.width} (--digits {problem.width})."
+            )
+        return problem
+
+    def operator_refusal(self, operator: str) -> str:
+        return (
+            f"This model was built without {OPERATION_NAMES[operator]}; "
+            f"add {operator} to its operators (--ops '{read_operators(self.ops + operator)}')."
+        )
+
+    def question(self, problem: Problem) -> Question:
+        prompt, draft = self.prompt(problem), self.draft(problem)
+        return Question(problem.text, prompt, str(problem.result), draft, self.slices(problem))
+
+    def slices(self, problem: Problem) -> tuple[tuple[str, str], ...]:
+        left, operator, right = problem
+        pattern = problem.carry_pattern(self.digits)
+        return slice_labels(
+            self.ops, self.digits, operator, len(str(left)), len(str(right)), pattern
+        )
+
+    def read(self, typed: str) -> Question:
+        return self.question(self.problem(typed))
+
+    def sample(self, count: int, seed: int) -> Iterator[Question]:
+        return map(self.question, sample_problems(self.digits, self.ops, count, seed))
+
+    @property
+    def size(self) -> int:
+        return len(self.ops) * int(100**self.digits)
+
+    def every(self) -> Iterator[Question]:
+        operands = range(10**self.digits)
+        for operator, left in product(self.ops, operands):
+            for right in operands:
+                yield self.question(Problem(left, operator, right))
+
+    @property
+    def examples(self) -> tuple[str, ...]:
+        def last(cycle: str) -> int:
+            return int((cycle * self.digits)[-self.digits :])
+
+        nines, round_number = last("9"), 10 ** (self.digits - 1)
+        problems = [
+            Problem(last("596478"), "+", last("827365")),
+            Problem(last("789123"), "*", last("321456")),
+            Problem(last("541632"), "-", last("263478")),
+            Problem(nines, "+", 1),
+            Problem(round_number, "-", 1),
+            Problem(last("12") % 100, "-", last("45") % 100),
+            Problem(nines, "*", nines),
+            Problem(nines, "+", nines),
+        ]
+        return tuple(problem.text for problem in problems if problem.operator in self.ops)
+
+
+@dataclass(frozen=True)
+class ArithmeticDomain(TwoOperandDomain):
+    """`123*456=` is answered `56088`, perhaps after some working and another `=`."""
+
+    kind: ClassVar[str] = "arithmetic"
+    digits: int = 3
+    ops: str = OPERATORS
+
+    def prompt(self, problem: Problem) -> str:
+        return problem.text + "="
+
+    def draft(self, problem: Problem) -> str:
+        return f"{problem.result}{END}"
+
+    def answer(self, written: str) -> str:
+        return written.rpartition("=")[2]
+
+
+@dataclass(frozen=True)
+class ReversedAdditionDomain(TwoOperandDomain):
+    """`123+056=` is answered `9710`: always one digit more than an operand, units first."""
+
+    kind: ClassVar[str] = "padded-addition"
+    ops = "+"
+    digits: int = 3
+    reverse: bool = True
+
+    @property
+    def max_new_tokens(self) -> int:
+        return self.digits + 1
+
+    def prompt(self, problem: Problem) -> str:
+        return f"{str(problem.left).zfill(self.digits)}+{str(problem.right).zfill(self.digits)}="
+
+    def draft(self, problem: Problem) -> str:
+        padded = str(problem.result).zfill(self.digits + 1)
+        return padded[::-1] if self.reverse else padded
+
+    def answer(self, written: str) -> str:
+        if len(written) != self.digits + 1 or not written.isdecimal():
+            return INVALID
+        return str(int(written[::-1] if self.reverse else written))
+
+    def operator_refusal(self, operator: str) -> str:
+        return f"This model only adds; for {OPERATION_NAMES[operator]}, use ripple."
+
+    def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
+        return {"invalid outputs": sum(attempt.answer == INVALID for attempt in strays)}
+
+
+@lru_cache(maxsize=4096)
+def slice_labels(
+    ops: str, digits: int, operator: str, left_length: int, right_length: int, pattern: str
+) -> tuple[tuple[str, str], ...]:
+    if digits <= MAX_SLICED_COLUMNS:
+        lengths = f"{left_length},{right_length}"
+    elif left_length == right_length:
+        lengths = "both full width" if left_length == digits else "equal"
+    else:
+        lengths = "left longer" if left_length > right_length else "right longer"
+    if len(pattern) > MAX_SLICED_COLUMNS:
+        chain = max(map(len, pattern.split("0")))
+        shortest = 1 << chain.bit_length() >> 1  # rounded down to a power of two
+        pattern = f"longest chain {chain if chain < 2 else f'{shortest} to {2 * shortest - 1}'}"
+    if len(ops) > 1:
+        pattern = f"{operator} {pattern}"
+    return ("operator", operator), ("operand lengths", lengths), ("carry pattern", pattern)

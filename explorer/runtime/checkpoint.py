@@ -1,0 +1,114 @@
+"""Any model as a folder that plain `transformers` runs, and back again."""
+
+import copy
+import re
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, processors
+from transformers import GenerationConfig, LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+from explorer.problems import vocabulary as tokens
+from explorer.problems.vocabulary import Vocabulary
+from explorer.refusal import Refusal
+from explorer.runtime.folders import staged
+from explorer.runtime.manifest import (
+    CONFIG,
+    MANIFEST,
+    WEIGHTS,
+    Manifest,
+    check_folder,
+    damaged,
+    read_json,
+)
+from explorer.runtime.model import CONSTRUCTION_LOCK, Model
+from explorer.runtime.model_card import model_card
+from explorer.runtime.onnx_export import ONNX_FILES, write_onnx
+
+
+def save(
+    model: Model,
+    folder: Path | str,
+    *,
+    force: bool = False,
+    float16: bool = False,
+    onnx: bool = False,
+) -> list[str]:
+    """Write the checkpoint, and return its files' names. Other files in the folder stay."""
+    with staged(Path(folder), force, marker=MANIFEST, stale=ONNX_FILES) as new:
+        save_file(weights(model.llama, float16), new / WEIGHTS, metadata={"format": "pt"})
+        config = copy.deepcopy(model.llama.config)
+        config.architectures, config.dtype = [LlamaForCausalLM.__name__], torch.float32
+        config.use_cache = True
+        config.save_pretrained(new)
+        generation_config(model).save_pretrained(new)
+        tokenizer(model.vocabulary).save_pretrained(new)
+        Manifest(model.name, model.vocabulary, model.domain, model.max_new_tokens).write(new)
+        (new / "README.md").write_text(model_card(model), encoding="utf-8")
+        (new / WEIGHTS).chmod((new / MANIFEST).stat().st_mode)  # safetensors makes it private
+        if onnx:
+            write_onnx(model, new)
+        return sorted(path.name for path in new.iterdir())
+
+
+def load(folder: Path | str) -> Model:
+    """The model in a folder, in float32."""
+    folder = Path(folder)
+    manifest, _ = check_folder(folder)
+    settings = read_json(folder / CONFIG) | {"dtype": "float32", "attn_implementation": "sdpa"}
+    try:
+        with CONSTRUCTION_LOCK, torch.random.fork_rng(devices=[]):
+            llama = LlamaForCausalLM(LlamaConfig(**settings))
+    except Exception as error:  # transformers has no one class for a bad setting
+        raise damaged(folder / CONFIG, "transformers rejects its settings") from error
+    llama.load_state_dict(load_file(folder / WEIGHTS), strict=False)  # a tied head is not stored
+    llama.eval()
+    model = Model(
+        manifest.name, llama, manifest.vocabulary, manifest.domain, manifest.max_new_tokens
+    )
+    llama.generation_config = generation_config(model)
+    return model
+
+
+def weights(llama: LlamaForCausalLM, float16: bool) -> dict[str, torch.Tensor]:
+    dtype = torch.float16 if float16 else torch.float32
+    stored = {n: w.detach().to("cpu", dtype).contiguous() for n, w in llama.named_parameters()}
+    if float16 and not all(weight.isfinite().all() for weight in stored.values()):
+        raise Refusal("These weights are too large for float16; save them as float32.")
+    return stored
+
+
+def generation_config(model: Model) -> GenerationConfig:
+    return GenerationConfig(
+        do_sample=False,
+        max_new_tokens=model.max_new_tokens,
+        pad_token_id=tokens.PAD_ID,
+        bos_token_id=tokens.START_ID,
+        eos_token_id=tokens.END_ID,
+    )
+
+
+def tokenizer(vocabulary: Vocabulary) -> PreTrainedTokenizerFast:
+    """Splits text as `vocabulary` does, except that control tokens cannot be typed."""
+    long_symbols = sorted((s for s in vocabulary.symbols if len(s) > 1), key=len, reverse=True)
+    # Python counts the four separator controls as spaces, and this regex engine does not.
+    character = r"[\s\S]" if " " in vocabulary.symbols else r"[^\s\x1c-\x1f]"
+    one_token = Regex("|".join([*map(re.escape, long_symbols), character]))
+    backend = Tokenizer(models.WordLevel(vocabulary.ids, unk_token=tokens.UNKNOWN))
+    backend.pre_tokenizer = pre_tokenizers.Split(one_token, behavior="removed", invert=True)
+    backend.post_processor = processors.TemplateProcessing(
+        single=f"{tokens.START} $A", special_tokens=[(tokens.START, tokens.START_ID)]
+    )
+    backend.decoder = decoders.Fuse()
+    return PreTrainedTokenizerFast(
+        tokenizer_object=backend,
+        pad_token=tokens.PAD,
+        bos_token=tokens.START,
+        eos_token=tokens.END,
+        unk_token=tokens.UNKNOWN,
+        padding_side="left",
+        split_special_tokens=True,
+        clean_up_tokenization_spaces=False,
+        model_input_names=["input_ids", "attention_mask"],
+    )
