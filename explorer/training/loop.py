@@ -1,0 +1,87 @@
+"""The one training loop. It knows no task, and reports through a callback."""
+
+import time
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+import torch
+
+from explorer.runtime.verify import verify
+from explorer.training.history import History, Point
+from explorer.training.learner import Learner, random_model, set_weights
+from explorer.training.run_folder import RunFolder, Snapshot, saved_run
+from explorer.training.task import Recipe, Task
+
+
+class Progress(NamedTuple):
+    history: History  # up to this step: its step, seconds_left, points, best...
+    loss: float  # of this step
+
+
+def train(
+    task: Task[Recipe],
+    folder: Path,
+    *,
+    resume: bool = False,
+    force: bool = False,
+    report: Callable[[Progress], bool | None] | None = None,
+) -> History:
+    """Train into `folder`, which is a checkpoint of the best weights so far.
+
+    `report` is called after every step. If it returns True, the run is saved and stops.
+    """
+    saved = saved_run(folder, task, resume, force)
+    recipe, learner, questions = task.recipe, Learner(task), task.validation()
+    model = random_model(task)  # the stock float32 model, which is validated and published
+    torch.nn.Module.to(model.llama, learner.device)
+
+    if saved:
+        set_weights(learner.llama, saved.weights)
+        learner.set_moments(saved.moments)
+    else:
+        weights = learner.copy_weights()
+        history = History(task.name, asdict(recipe), task.parameters)
+        saved = Snapshot(history, weights, weights, moments={}, losses=[])
+    run = RunFolder(folder, model)
+    run.begin(saved)
+
+    history, best, losses = saved.history, saved.best, saved.losses
+    started = time.perf_counter() - history.seconds
+    cpu_started = time.process_time() - history.cpu_seconds
+
+    while not history.finished:
+        examples = task.batch(history.step)
+        loss = learner.learn(examples, recipe.rate(history.step))
+        losses.append(loss)
+        tokens = history.tokens + sum(len(example.ids) for example in examples)
+        history = replace(history, step=history.step + 1, tokens=tokens)
+
+        validating = history.finished or history.step % recipe.validate_every == 0
+        if validating:
+            weights = learner.copy_weights()
+            set_weights(model.llama, weights)
+            scores = verify(model, questions)
+            slices = {
+                name: {label: score.accuracy for label, score in labels.items()}
+                for name, labels in scores.slices.items()
+            }
+            seconds = time.perf_counter() - started
+            point = Point(history.step, seconds, fmean(losses), scores.accuracy, slices)
+            history, losses = replace(history, points=(*history.points, point)), []
+            if history.best is point:
+                best = weights
+
+        history = replace(
+            history,
+            seconds=time.perf_counter() - started,
+            cpu_seconds=time.process_time() - cpu_started,
+        )
+        stopping = report is not None and report(Progress(history, loss))
+        if validating or stopping:
+            run.save(Snapshot(history, learner.copy_weights(), best, learner.moments(), losses))
+        if stopping:
+            break
+    return history

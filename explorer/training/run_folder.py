@@ -1,0 +1,125 @@
+"""A training run on disk, safe against a kill at any moment.
+
+`training.safetensors` holds all that resuming needs, and is replaced in one step. The checkpoint
+and `history.json` beside it are copies of its parts, which a resumed run writes again.
+"""
+
+import json
+import os
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+import safetensors.torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+
+from explorer.refusal import Refusal
+from explorer.runtime import checkpoint
+from explorer.runtime.folders import STAGING_PREFIX, check_destination
+from explorer.runtime.manifest import MANIFEST, WEIGHTS
+from explorer.runtime.model import Model
+from explorer.runtime.onnx_export import ONNX_FILES
+from explorer.training.history import HISTORY_FILE, STATE_FILE, History
+from explorer.training.learner import set_weights
+from explorer.training.task import Recipe, Task
+
+PARTS = ("weights", "best", "moments")
+
+
+class Snapshot(NamedTuple):
+    history: History  # carries the format version
+    weights: dict[str, Tensor]
+    best: dict[str, Tensor]
+    moments: dict[str, Tensor]
+    losses: list[float]  # of the steps since the last validation
+
+    def to_bytes(self) -> bytes:
+        # Copied, because safetensors refuses to store one tensor under two names.
+        tensors = {
+            f"{part}/{name}": tensor.clone()
+            for part in PARTS
+            for name, tensor in getattr(self, part).items()
+        }
+        notes = {"history": self.history.to_json(), "losses": json.dumps(self.losses)}
+        return safetensors.torch.save(tensors, notes)
+
+    @classmethod
+    def read(cls, path: Path) -> "Snapshot":
+        parts: dict[str, dict[str, Tensor]] = {part: {} for part in PARTS}
+        try:
+            with safe_open(path, "pt") as file:
+                notes = file.metadata()
+                history, losses = History.from_json(notes["history"]), json.loads(notes["losses"])
+                for key in file.keys():  # noqa: SIM118 (not a dict)
+                    part, name = key.split("/")
+                    parts[part][name] = file.get_tensor(key).clone()
+        except (SafetensorError, KeyError, TypeError, json.JSONDecodeError) as error:
+            raise Refusal(f"{path} is damaged; start again with --force.") from error
+        return cls(history, parts["weights"], parts["best"], parts["moments"], losses)
+
+
+class RunFolder:
+    def __init__(self, folder: Path, model: Model) -> None:
+        """`model` is given the best weights whenever they are to be written."""
+        self.folder, self.model = folder, model
+        self.staging = folder / f"{STAGING_PREFIX}training"
+
+    def begin(self, snapshot: Snapshot) -> None:
+        """Write every file, including those that never change during a run."""
+        ours = any((self.folder / marker).is_file() for marker in (STATE_FILE, MANIFEST))
+        shutil.rmtree(self.staging, ignore_errors=True)
+        set_weights(self.model.llama, snapshot.best)
+        names = checkpoint.save(self.model, self.staging)
+        for path in (self.folder / name for name in (*names, HISTORY_FILE)):
+            if path.is_dir() or (path.exists() and not ours):
+                shutil.rmtree(self.staging)
+                raise Refusal(
+                    f"{path} was not written by Carry Lab and would be lost; "
+                    "move it, or choose another folder."
+                )
+        for name in ONNX_FILES if ours else ():  # they hold weights that are being replaced
+            (self.folder / name).unlink(missing_ok=True)
+        self.save(snapshot)
+
+    def save(self, snapshot: Snapshot) -> None:
+        self.staging.mkdir(exist_ok=True)
+        self._stage(STATE_FILE, snapshot.to_bytes())
+        self._stage(WEIGHTS, safetensors.torch.save(snapshot.best, {"format": "pt"}))
+        self._stage(HISTORY_FILE, snapshot.history.to_json().encode())
+        # The state first; the history last, so that it never tells of weights not yet there.
+        order = {STATE_FILE: -1, HISTORY_FILE: 1}
+        for path in sorted(self.staging.iterdir(), key=lambda path: order.get(path.name, 0)):
+            path.replace(self.folder / path.name)
+        self.staging.rmdir()
+
+    def _stage(self, name: str, content: bytes) -> None:
+        with (self.staging / name).open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def saved_run(folder: Path, task: Task[Recipe], resume: bool, force: bool) -> Snapshot | None:
+    """The run to go on with, or None if a new one may start in `folder`."""
+    if not (folder / STATE_FILE).is_file():
+        check_destination(folder, force)
+        return None
+    if not resume:
+        if not force:
+            raise Refusal(
+                f"The folder {folder} holds a training run; "
+                "add --resume to go on with it, or --force to start again."
+            )
+        return None
+    snapshot = Snapshot.read(folder / STATE_FILE)
+    before = {"model": snapshot.history.name, **snapshot.history.recipe}
+    now = {"model": task.name, **json.loads(json.dumps(asdict(task.recipe)))}
+    for option, value in before.items():
+        if now.get(option) != value:
+            raise Refusal(
+                f"The run in {folder} began with {option} {value}, not {now.get(option)}; "
+                "resume it with the same options, or choose another folder."
+            )
+    return snapshot
