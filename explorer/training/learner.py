@@ -14,7 +14,8 @@ from explorer.training.task import Example, Recipe, Task
 
 NO_LOSS = -100  # the target that cross_entropy ignores
 PASS_COST = 200  # the overhead of a forward and backward pass on a CPU, in tokens
-PASS_TOKENS = 4096  # a larger pass would fall out of the processor's cache
+PASS_TOKENS = 2048  # a larger pass would fall out of the processor's cache
+WIDTH_STEP = 16  # bfloat16 kernels are generated for each new shape, so long rows share a few
 
 
 def random_model(task: Task[Recipe]) -> Model:
@@ -46,15 +47,20 @@ def set_weights(llama: LlamaForCausalLM, weights: Mapping[str, Tensor]) -> None:
         weight.copy_(weights[name])
 
 
+def padded_width(example: Example) -> int:
+    width = len(example.ids) - 1  # the last token is never an input
+    return width if width <= 2 * WIDTH_STEP else width + -width % WIDTH_STEP
+
+
 def similar_lengths(examples: Sequence[Example]) -> Iterator[list[Example]]:
     """Split a batch wherever another pass costs less than padding would."""
-    ordered = sorted(examples, key=lambda example: -len(example.ids))
+    ordered = sorted(examples, key=padded_width, reverse=True)
     group: list[Example] = []
     padding = 0
     for example in ordered:
         if group:
-            width = len(group[0].ids)
-            padding += width - len(example.ids)
+            width = padded_width(group[0])
+            padding += width - padded_width(example)
             if padding > PASS_COST or width * (len(group) + 1) > PASS_TOKENS:
                 yield group
                 group, padding = [], 0
@@ -64,7 +70,7 @@ def similar_lengths(examples: Sequence[Example]) -> Iterator[list[Example]]:
 
 def inputs_and_targets(examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
     """Both (rows, tokens). Padding goes on the right, where no real token can see it."""
-    shape = (len(examples), max(len(example.ids) for example in examples))
+    shape = (len(examples), max(map(padded_width, examples)) + 1)
     ids, learnt = np.full(shape, PAD_ID, dtype=np.int64), np.zeros(shape, dtype=bool)
     for row, example in enumerate(examples):
         ids[row, : len(example.ids)] = example.ids
