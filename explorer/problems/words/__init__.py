@@ -1,0 +1,1 @@
+"""English word problems: their wording, their generator, and the calculator tool."""

@@ -1,0 +1,107 @@
+"""Word problems as the two models read and answer them."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from explorer.problems.domain import Domain, Question, Tool
+from explorer.problems.typed import join_thousands, tidy
+from explorer.problems.vocabulary import END
+from explorer.problems.words.numbers import SMALL
+from explorer.problems.words.shorthand import ANSWER, CALL, QUESTION, RESULT, shorthand
+from explorer.problems.words.stories import Call, Story, Storyteller
+from explorer.problems.words.suites import held_out_stories
+from explorer.problems.words.tool import calculator
+from explorer.refusal import Refusal
+
+Span = tuple[str, bool]  # text, and whether it is the model that writes it
+
+EXAMPLES = {
+    "Maya has 26 marbles. She gives 18 of them to Leo. How many marbles does she have left?": 8,
+    "A crate holds 48 oranges. How many oranges are in 37 crates?": 1776,
+    "Omar shares 288 stamps equally among 12 friends. How many does each friend get?": 24,
+    "The museum sold 4827 tickets on Monday and 3695 on Tuesday. How many did it sell in all?": 8522,
+    "Ben is 9 years old. He has 6 bags of 24 beads each. Then he loses 17 beads. "
+    "How many beads are left?": 127,
+    "A tram set off with 40 riders. Half of them got off. How many stayed on?": 20,
+}
+
+
+class WordDomain(Domain):
+    teller: ClassVar[Storyteller]  # what `sample` draws from
+
+    @abstractmethod
+    def prompt(self, spelt: str) -> str:
+        """What the model is given, for a story in shorthand."""
+
+    @abstractmethod
+    def working(self, calls: tuple[Call, ...]) -> list[Span]:
+        """What a perfect model and its tool would write."""
+
+    def read(self, typed: str) -> Question:
+        text = join_thousands(tidy(typed), marks=",")
+        if not re.search("[0-9]", text):
+            raise Refusal("The problem has no numbers; write them in digits, as in 12 apples.")
+        expected = EXAMPLES.get(text)
+        return Question(text, self.prompt(shorthand(text)), (expected and str(expected)) or None)
+
+    def question(self, story: Story) -> Question:
+        slices = {
+            "operation": story.calls[0].operator if len(story.calls) == 1 else "several",
+            "steps": str(len(story.calls)),
+            "answer length": str(len(story.answer)),
+        }
+        draft = "".join(text for text, _ in self.working(story.calls))
+        prompt = self.prompt(shorthand(story.text))
+        return Question(story.text, prompt, story.answer, draft, tuple(slices.items()))
+
+    def sample(self, count: int, seed: int) -> Iterator[Question]:
+        return map(self.question, held_out_stories(self.teller, count, seed))
+
+    @property
+    def examples(self) -> tuple[str, ...]:
+        return tuple(EXAMPLES)
+
+
+@dataclass(frozen=True)
+class DirectDomain(WordDomain):
+    """`<question>…<answer>26-18=8`: the model picks the numbers, and does the sum itself."""
+
+    kind = "word-direct"
+    teller = Storyteller(steps=(1,), numbers=SMALL)
+
+    def prompt(self, spelt: str) -> str:
+        return QUESTION + spelt + ANSWER
+
+    def working(self, calls: tuple[Call, ...]) -> list[Span]:
+        sums = (f"{call.left}{call.operator}{call.right}={call.result}" for call in calls)
+        return [(",".join(sums) + END, True)]
+
+    def answer(self, written: str) -> str:
+        return written.rpartition("=")[2] if "=" in written else ""
+
+
+@dataclass(frozen=True)
+class ToolDomain(WordDomain):
+    """`<question>…<call>26 - 18<result>8<answer>8`: only the result is not the model's."""
+
+    kind = "word-tool"
+    teller = Storyteller(distracted=0.5)
+
+    def prompt(self, spelt: str) -> str:
+        return QUESTION + spelt
+
+    def working(self, calls: tuple[Call, ...]) -> list[Span]:
+        spans = []
+        for call in calls:
+            spans += [(f"{CALL}{call}{RESULT}", True), (str(call.result), False)]
+        return [*spans, (f"{ANSWER}{calls[-1].result}{END}", True)]
+
+    def answer(self, written: str) -> str:
+        return written.partition(ANSWER)[2]
+
+    @property
+    def tool(self) -> Tool:
+        return calculator()

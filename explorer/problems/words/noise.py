@@ -1,0 +1,40 @@
+"""Damage done to training stories, so that a model learns to read past what it does not know."""
+
+from random import Random
+
+from explorer.problems.words.lexicon import invented
+
+SMALL_WORDS = """a about all also an and are as at be been but by can could did do for from had has
+have he her here him his how i if in is it its just my new of off on one only or our out over own
+she so some that the their them then there these they this to too two up very was we went were what
+when which while who will with would you your , , ,""".split()  # noqa: SIM905
+RATES = (0.0, 0.0, 0.04, 0.08, 0.16)  # of damage to a word; each story draws one
+
+
+def chatter(rng: Random, most: int) -> list[str]:
+    return [
+        invented(rng) if rng.random() < 0.55 else rng.choice(SMALL_WORDS)
+        for _ in range(rng.randint(1, most))
+    ]
+
+
+def with_noise(story: str, rng: Random) -> str:
+    """Drop, replace, swap and insert words, and add sentences of nonsense. Numbers all stay."""
+    rate = rng.choice(RATES)
+    if not rate:
+        return story
+    words = [*chatter(rng, 7), "."] if rng.random() < 0.15 else []
+    for word in story.replace(".", " .").replace("?", " ?").replace(",", " ,").split():
+        if rng.random() >= rate:
+            words.append(word)
+            continue
+        damage = rng.random()
+        if word in ".?" and damage < 0.7:
+            words += [*chatter(rng, 4), word] if damage < 0.5 else [word, *chatter(rng, 5), "."]
+        elif damage < 0.45 or word[-1].isdigit():
+            words += [word, *chatter(rng, 2)]
+        elif damage < 0.7:
+            words += chatter(rng, 1)
+        elif damage < 0.8 and words and words[-1].isalpha():
+            words.insert(-1, word)
+    return " ".join(words)

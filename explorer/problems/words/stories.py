@@ -1,0 +1,81 @@
+"""The seeded generator of word problems, each with its calls and its answer."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import NamedTuple
+
+from explorer.problems.words.grammar import Kind, read_grammar
+from explorer.problems.words.numbers import RESULTS, USUAL, Numbers
+from explorer.problems.words.shorthand import shorthand
+from explorer.problems.words.telling import Telling
+
+TRAINING_WORDING = ("lexicon", "sentences", "stories")
+
+
+class Call(NamedTuple):
+    left: int
+    operator: str
+    right: int
+    result: int
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.operator} {self.right}"
+
+
+class Story(NamedTuple):
+    text: str
+    kind: str
+    calls: tuple[Call, ...]
+    expression: str  # all the calls in one: "(3 * 12) - 5"
+    distractors: int
+
+    @property
+    def answer(self) -> str:
+        return str(self.calls[-1].result)
+
+
+def held_out(spelt: str) -> bool:
+    """One problem in eight, by a hash of its shorthand, is never trained on."""
+    return zlib.crc32(spelt.encode()) % 8 == 0
+
+
+@dataclass(frozen=True)
+class Storyteller:
+    wording: tuple[str, ...] = TRAINING_WORDING
+    steps: tuple[int, ...] = (1, 2, 3)
+    numbers: Numbers = USUAL
+    distracted: float = 0.0  # share of stories that are given irrelevant numbers
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        """Each as often as its weight says."""
+        kinds = read_grammar(*self.wording).kinds
+        return [kind for kind in kinds if len(kind.steps) in self.steps for _ in range(kind.weight)]
+
+    def tell(self, rng: Random, invent: bool = False) -> Story:
+        """With `invent`, some names, nouns and verbs are made up."""
+        kind, distract = rng.choice(self.kinds), rng.random() < self.distracted
+        values = self.numbers.for_steps(kind.steps, rng)
+        while True:
+            grammar = read_grammar(*self.wording)
+            telling = Telling(grammar, rng, values, lambda: self.numbers.draw(rng), invent)
+            text = telling.story(rng.choice(kind.templates), distract)
+            if not (telling.closed and telling.distractors):
+                break
+
+        calls, written = [], {name: str(value) for name, value in values.items()}
+        for (left, operator, right), result in zip(kind.steps, RESULTS, strict=False):
+            # Where order does not matter, follow the text: then there is one right call to learn.
+            told = [name for name in telling.order if name in (left, right)]
+            if operator in "+*" and told == [right, left]:
+                left, right = right, left
+            calls.append(Call(values[left], operator, values[right], values[result]))
+            written[result] = f"({written[left]} {operator} {written[right]})"
+        return Story(text, kind.name, tuple(calls), written[result][1:-1], telling.distractors)
+
+    def tell_held_out(self, rng: Random) -> Story:
+        while not held_out(shorthand((story := self.tell(rng)).text)):
+            pass
+        return story
