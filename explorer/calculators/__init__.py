@@ -1,0 +1,1 @@
+"""The calculators, one to a file, and the reading and writing that they share."""

@@ -1,0 +1,57 @@
+"""A calculator: a function from a width and operators to a graph, with its limits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from explorer.compiler import Graph
+from explorer.compiler.passes import make_plan
+from explorer.compiler.plan import Plan
+from explorer.compiler.sizes import FLOAT_BYTES, Sizes, measure
+from explorer.problems.arithmetic import OPERATORS, read_operators
+from explorer.problems.arithmetic_domain import ArithmeticDomain, TwoOperandDomain
+from explorer.refusal import Refusal
+
+WIDEST_PROJECTION = 64
+
+
+@dataclass(frozen=True)
+class Calculator:
+    name: str
+    build: Callable[[int, str], Graph]  # from a width in digits and some of "+-*"
+    pays_with: str = "its own design"
+    summary: str = "A calculator of your own."
+    operators: str = OPERATORS
+    default_digits: int = 3
+    max_digits: int = 32
+    projects: bool = False  # whether wider ones can be sized, though never built
+    problems: Callable[[int, str], TwoOperandDomain] = ArithmeticDomain
+
+    def domain(self, digits: int, ops: str) -> TwoOperandDomain:
+        return self.problems(digits, self._check(digits, ops))
+
+    def plan(self, digits: int, ops: str) -> Plan:
+        return make_plan(self.build(digits, self._check(digits, ops)))
+
+    def projection(self, digits: int, ops: str) -> Plan:
+        """The plan of a width that may be too large to build."""
+        projected = self.projects and self.max_digits < digits <= WIDEST_PROJECTION
+        return make_plan(self.build(digits, self._check(1 if projected else digits, ops)))
+
+    def sizes(self, digits: int, ops: str) -> Sizes:
+        return replace(measure(self.projection(digits, ops)), projected=digits > self.max_digits)
+
+    def _check(self, digits: int, ops: str) -> str:
+        """Refuse settings that cannot be built, and spell the operators in the one way."""
+        ops = read_operators(ops)
+        if not set(ops) <= set(self.operators):
+            raise Refusal(f"{self.name} only does {' '.join(self.operators)}; choose from those.")
+        if self.projects and self.max_digits < digits <= WIDEST_PROJECTION:
+            parameters = self.sizes(digits, ops).parameters
+            raise Refusal(
+                f"{self.name} at {digits} digits would have a projected {parameters:.3g} "
+                f"parameters ({parameters * FLOAT_BYTES / 1e9:,.3g} GB); "
+                f"choose a width of at most {self.max_digits}."
+            )
+        if not 1 <= digits <= self.max_digits:
+            raise Refusal(f"{self.name} takes 1 to {self.max_digits} digits, not {digits:,}.")
+        return ops

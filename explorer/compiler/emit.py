@@ -1,0 +1,140 @@
+"""Turns a plan into the configuration and weights of a stock `LlamaForCausalLM`."""
+
+from itertools import product
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.compiler.check import CONTEXT
+from explorer.compiler.heads import ROPE_THETA, query_and_key
+from explorer.compiler.plan import Block, Layer, Plan
+from explorer.compiler.schedule import CHANNELS
+from explorer.compiler.units import Curve, Recall, Table
+from explorer.compiler.value import Value
+from explorer.problems.vocabulary import PAD_ID
+from explorer.refusal import Refusal
+
+Matrix: TypeAlias = NDArray[np.float32]
+
+# silu(128·g) / 128 is exactly relu(g) for every integer g.
+GAIN = 128
+# Beside so large an epsilon the variance rounds away, and RMSNorm divides by exactly NORM.
+# Its weights multiply by NORM again: it is the identity, bit for bit.
+NORM = 2.0**40
+
+
+def configuration(plan: Plan) -> dict[str, Any]:
+    return {
+        "hidden_size": plan.hidden_size,
+        "intermediate_size": plan.mlp_width,
+        "num_hidden_layers": len(plan.layers),
+        "num_attention_heads": plan.heads,
+        "head_dim": CHANNELS,
+        "max_position_embeddings": CONTEXT,
+        "rms_norm_eps": NORM**2,
+        "rope_parameters": {"rope_type": "default", "rope_theta": ROPE_THETA},
+    }
+
+
+def emit(plan: Plan) -> dict[str, Matrix]:
+    weights = {"model.embed_tokens.weight": _embedding(plan)}
+    for index, layer in enumerate(plan.layers):
+        for name, matrix in emit_layer(plan, layer).items():
+            weights[f"model.layers.{index}.{name}.weight"] = matrix
+    return weights | {"model.norm.weight": _norm(plan), "lm_head.weight": _logits(plan)}
+
+
+def emit_layer(plan: Plan, layer: Layer) -> dict[str, Matrix]:
+    norms = {"input_layernorm": _norm(plan), "post_attention_layernorm": _norm(plan)}
+    return norms | _attention(plan, layer) | _mlp(plan, layer)
+
+
+def row_reading(plan: Plan, value: Value) -> Matrix:
+    """The weights that read a linear form from the residual stream."""
+    row = np.zeros(plan.hidden_size, np.float32)
+    row[plan.homes[plan.graph.one].column] = value.constant
+    for node, weight in value.nodes.items():
+        row[plan.homes[node].column] = weight
+    return row
+
+
+def _embedding(plan: Plan) -> Matrix:
+    table = _zeros(len(plan.graph.vocabulary), plan.hidden_size)
+    for node, home in plan.homes.items():
+        if node.kind == "embedding":
+            table[:, home.column] = node.by_token
+    table[PAD_ID] = 0
+    return table
+
+
+def _attention(plan: Plan, layer: Layer) -> dict[str, Matrix]:
+    q, k, v = (_zeros(plan.heads * CHANNELS, plan.hidden_size) for _ in range(3))
+    o = _zeros(plan.hidden_size, plan.heads * CHANNELS)
+    for index, head in enumerate(layer.heads):
+        for matrix, rows in zip((q, k), query_and_key(head.look, plan.graph), strict=True):
+            for dimension, row in enumerate(rows, index * CHANNELS):
+                for node, weight in row.items():
+                    matrix[dimension, plan.homes[node].column] = weight
+        for channel, (copy, writes) in enumerate(head.channels, index * CHANNELS):
+            v[channel] = row_reading(plan, copy.value)
+            for write in writes:
+                o[plan.homes[write.node].column, channel] = write.weight
+    return {f"self_attn.{name}_proj": m for name, m in zip("qkvo", (q, k, v, o), strict=True)}
+
+
+def _mlp(plan: Plan, layer: Layer) -> dict[str, Matrix]:
+    gate, up = (_zeros(plan.mlp_width, plan.hidden_size) for _ in range(2))
+    down = _zeros(plan.hidden_size, plan.mlp_width)
+    for block in layer.blocks:
+        rows = slice(block.start, block.start + block.neurons.size)
+        if isinstance(block.neurons, Curve):
+            gates, up[rows], results = _curve(plan, block, block.neurons)
+        else:
+            gates, up[rows], results = _table(plan, block, block.neurons)
+        gate[rows] = GAIN * gates
+        for write, result in zip(block.writes, results, strict=True):
+            down[plan.homes[write.node].column, rows] += write.weight * result / GAIN
+    return {"mlp.gate_proj": gate, "mlp.up_proj": up, "mlp.down_proj": down}
+
+
+def _curve(plan: Plan, block: Block, curve: Curve) -> tuple[Matrix, Matrix, list[Matrix]]:
+    at, bend = np.array(curve.knots, np.float32).T
+    gates = row_reading(plan, curve.gate)[None].repeat(curve.size, 0)  # (neurons, hidden)
+    gates[:, plan.homes[plan.graph.one].column] -= at
+    return gates, row_reading(plan, curve.factor), [bend] * len(block.writes)
+
+
+def _table(plan: Plan, block: Block, table: Table) -> tuple[Matrix, Matrix, list[Matrix]]:
+    cases = list(product(*(range(key.low, key.high + 1) for key in table.keys)))
+    keys = np.array(cases, np.float32)  # (neurons, keys)
+    facts = np.array([table.facts(*case) for case in cases], np.float32)  # (neurons, fields)
+    one = row_reading(plan, plan.graph.one.value)
+    gates = (4 * keys + 2) @ np.stack([row_reading(plan, key) for key in table.keys])
+    gates += row_reading(plan, 2 * table.enabled - 2 * table.squares - 1)
+    gates -= np.outer(2 * (keys**2).sum(1), one)
+    results = []
+    for unit, _, node in block.writes:
+        assert isinstance(unit, Recall)
+        field = facts[:, unit.field]
+        if not np.isin(field, range(unit.largest + 1)).all():
+            raise Refusal(f"{node} recalls a fact that is not a whole number 0 to {unit.largest}.")
+        results.append(field + 1)
+    return gates, one, results
+
+
+def _logits(plan: Plan) -> Matrix:
+    """`2·c·x − c²` is highest for the token id c nearest to x. GAIN makes sampling agree."""
+    ids = np.arange(len(plan.graph.vocabulary), dtype=np.float32)
+    matrix = _zeros(len(ids), plan.hidden_size)
+    matrix[:, plan.homes[plan.graph.output].column] = GAIN * 2 * ids
+    matrix[:, plan.homes[plan.graph.one].column] -= GAIN * ids**2
+    return matrix
+
+
+def _norm(plan: Plan) -> Matrix:
+    return np.full(plan.hidden_size, NORM, np.float32)
+
+
+def _zeros(rows: int, columns: int) -> Matrix:
+    return np.zeros((rows, columns), np.float32)

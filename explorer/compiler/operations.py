@@ -1,0 +1,116 @@
+"""The operations of the language that Python has no operator for."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from explorer.compiler.units import Back, Copy, Curve, Look, Marked
+from explorer.compiler.value import (
+    Operand,
+    Value,
+    as_flag,
+    as_value,
+    combine,
+    curve,
+    named,
+    of_unit,
+)
+from explorer.refusal import Refusal
+
+_RAMP = ((0, 1),)
+
+
+def add_up(operands: Iterable[Operand]) -> Value:
+    """The sum, in one go."""
+    values = [as_value(operand) for operand in operands]
+    template, shown = _listing(values, " + ")
+    return combine([(1, value) for value in values], template, *shown)
+
+
+def relu(value: Value) -> Value:
+    """The value, or 0 if it is negative. One neuron."""
+    return curve(value, _RAMP).known(max(value.low, 0), max(value.high, 0), "max({}, 0)", value)
+
+
+def maximum(one: Value, other: Value) -> Value:
+    low, high = max(one.low, other.low), max(one.high, other.high)
+    return (other + relu(one - other)).known(low, high, "max({}, {})", one, other)
+
+
+def sign(value: Value) -> Value:
+    """−1, 0 or 1. Two neurons."""
+    low, high = (max(-1, min(bound, 1)) for bound in (value.low, value.high))
+    return (curve(value, ((-1, 1), (1, -1))) - 1).known(low, high, "sign({})", value)
+
+
+def where(flag: Operand, then: Operand, otherwise: Operand) -> Value:
+    """`then` where the flag is 1, `otherwise` where it is 0.
+
+    The branches need no names, so a choice adds no layer: the flag switches their neurons off.
+    """
+    flag, then, otherwise = as_flag(flag), as_value(then), as_value(otherwise)
+    if flag.is_constant:
+        return then if flag.constant else otherwise
+    base = otherwise.linear_part()
+    parts = [(1, base), (1, flag * (then.linear_part() - base))]
+    parts += _switched_off(then, 1 - flag) + _switched_off(otherwise, flag)
+    low, high = min(then.low, otherwise.low), max(then.high, otherwise.high)
+    return combine(parts).known(low, high, "({} if {} else {})", then, flag, otherwise)
+
+
+def select(index: Value, options: Sequence[Operand]) -> Value:
+    """`options[index]`, or the nearer end if the index is outside them. One neuron an option.
+
+    It joins the options with straight lines: each neuron bends the line at one index.
+    """
+    values = [named(option) for option in options]
+    slopes = [as_value(0), *(after - before for before, after in pairwise(values)), as_value(0)]
+    parts = [(1, values[0])] + [
+        (1, curve(index, ((at, 1),), after - before))
+        for at, (before, after) in enumerate(pairwise(slopes))
+    ]
+    low, high = min(value.low for value in values), max(value.high for value in values)
+    template, shown = _listing(values, ", ")
+    return combine(parts).known(low, high, f"({template})[{{}}]", *shown, index)
+
+
+def back(distance: int, value: Operand) -> Value:
+    """The value `distance` tokens ago, or at the start token if the text is shorter."""
+    if distance < 0:
+        raise Refusal(f"A model cannot read {value} from a token that comes later.")
+    return _copy(Back(distance), value)
+
+
+def first(mark: Value, value: Operand) -> Value:
+    """The value at the first token where the flag `mark` is 1, or else at the start token."""
+    return _copy(Marked(as_flag(mark), latest=False), value)
+
+
+def latest(mark: Value, value: Operand) -> Value:
+    """The value at the latest token so far where the flag `mark` is 1, or else at this one."""
+    return _copy(Marked(as_flag(mark), latest=True), value)
+
+
+def _copy(look: Look, operand: Operand) -> Value:
+    value = named(operand)
+    if value.is_constant:
+        return value
+    return of_unit(Copy(look, value), value.low, value.high, "({} from {})", value, look)
+
+
+def _switched_off(branch: Value, off: Value) -> list[tuple[int, Value]]:
+    """The branch's curves, with their gates pushed below the first bend where `off` is 1."""
+    parts = []
+    for unit, weight in branch.units.items():
+        if not isinstance(unit, Curve):
+            raise Refusal(f"{branch} must be named with let() before where() can choose it.")
+        push = unit.gate.high - unit.knots[0][0]
+        gate = combine([(1, unit.gate), (-push, off)], "{}, switched by {}", unit.gate, off)
+        parts.append((weight, curve(gate, unit.knots, unit.factor)))
+    return parts
+
+
+def _listing(values: Sequence[Value], separator: str) -> tuple[str, Sequence[Value]]:
+    """A formula template for a list, with its middle left out if it is long."""
+    if len(values) <= 4:
+        return separator.join(["{}"] * len(values)), values
+    return separator.join(["{}", "{}", "…", "{}"]), [*values[:2], values[-1]]

@@ -1,0 +1,37 @@
+"""Loads a plan's weights into a stock Llama."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+
+import torch
+from transformers import LlamaConfig, LlamaForCausalLM
+from transformers.models.llama.modeling_llama import LlamaRotaryEmbedding
+
+from explorer.compiler.emit import configuration, emit
+from explorer.compiler.plan import Plan
+from explorer.problems.domain import Domain
+from explorer.runtime.model import CONSTRUCTION_LOCK, Model, llama_config
+
+
+@dataclass(frozen=True, eq=False)
+class CompiledModel(Model):
+    plan: Plan
+
+
+def compile_model(name: str, plan: Plan, domain: Domain) -> CompiledModel:
+    graph = plan.graph
+    weights = {key: torch.from_numpy(matrix) for key, matrix in emit(plan).items()}
+    llama = assemble(llama_config(graph.vocabulary, **configuration(plan)), weights)
+    return CompiledModel(name, llama, graph.vocabulary, domain, graph.max_new_tokens, plan)
+
+
+def assemble(config: LlamaConfig, weights: Mapping[str, torch.Tensor]) -> LlamaForCausalLM:
+    """A new Llama around these very tensors: nothing is copied or randomly initialised."""
+    with CONSTRUCTION_LOCK, torch.device("meta"):
+        llama = LlamaForCausalLM(deepcopy(config))
+    llama.model.rotary_emb = LlamaRotaryEmbedding(llama.config)  # its angles are not weights
+    for name, weight in weights.items():
+        module, _, attribute = name.rpartition(".")
+        setattr(llama.get_submodule(module), attribute, torch.nn.Parameter(weight, False))
+    return llama.eval()
