@@ -11,7 +11,6 @@ APP = PACKAGE / "app" if (PACKAGE / "app" / "Home.py").exists() else PACKAGE.par
 HOME_PAGE = APP / "Home.py"
 ASSETS = APP / "assets"
 SHIPPED_MODELS = ASSETS / "models"
-STREAMLIT_CONFIG = APP / ".streamlit" / "config.toml"
 
 
 def data_folder() -> Path:

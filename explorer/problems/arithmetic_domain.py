@@ -10,10 +10,12 @@ from typing import ClassVar
 from explorer.problems.arithmetic import OPERATION_NAMES, OPERATORS, Problem, read_operators
 from explorer.problems.domain import Attempt, Domain, Question
 from explorer.problems.sampling import sample_problems
+from explorer.problems.typed import MAX_CHARACTERS
 from explorer.problems.vocabulary import END
 from explorer.refusal import Refusal
 
 INVALID = "invalid"
+MAX_DIGITS = (MAX_CHARACTERS - 1) // 2  # a wider problem could not be typed
 MAX_SLICED_COLUMNS = 6  # beyond this, slices are grouped so that there are few enough to read
 
 
@@ -24,8 +26,8 @@ class TwoOperandDomain(Domain):
     ops: str
 
     def __post_init__(self) -> None:
-        if type(self.digits) is not int or self.digits < 1:
-            raise Refusal(f"The width must be a whole number from 1, not {self.digits}.")
+        if type(self.digits) is not int or not 1 <= self.digits <= MAX_DIGITS:
+            raise Refusal(f"The width must be from 1 to {MAX_DIGITS} digits, not {self.digits}.")
         if self.ops != read_operators(self.ops):
             object.__setattr__(self, "ops", read_operators(self.ops))
 
@@ -94,7 +96,7 @@ class TwoOperandDomain(Domain):
         problems = [
             Problem(last("596478"), "+", last("827365")),
             Problem(last("789123"), "*", last("321456")),
-            Problem(last("541632"), "-", last("263478")),
+            Problem(last("541672"), "-", last("263438")),
             Problem(nines, "+", 1),
             Problem(round_number, "-", 1),
             Problem(last("12") % 100, "-", last("45") % 100),

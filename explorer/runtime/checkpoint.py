@@ -56,7 +56,10 @@ def load(folder: Path | str) -> Model:
     """The model in a folder, in float32."""
     folder = Path(folder)
     manifest, _ = check_folder(folder)
-    settings = read_json(folder / CONFIG) | {"dtype": "float32", "attn_implementation": "sdpa"}
+    settings = read_json(folder / CONFIG)
+    # A config may name an attention kernel to download and run, which is never wanted here.
+    settings.pop("_attn_implementation", None)
+    settings.update(dtype="float32", attn_implementation="sdpa")
     try:
         with CONSTRUCTION_LOCK, torch.random.fork_rng(devices=[]):
             llama = LlamaForCausalLM(LlamaConfig(**settings))

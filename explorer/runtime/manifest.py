@@ -141,7 +141,7 @@ def read_domain(path: Path, stored: dict[str, Any]) -> Domain:
     return domain
 
 
-def subclasses(parent: type) -> Iterator[type]:
+def subclasses(parent: type[Any]) -> Iterator[type[Any]]:
     for child in parent.__subclasses__():
         yield child
         yield from subclasses(child)

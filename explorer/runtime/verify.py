@@ -5,10 +5,12 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
+from typing import cast
 
 import torch
 
 from explorer.problems.domain import Attempt, Domain, Question
+from explorer.problems.files import ProblemFile
 from explorer.problems.vocabulary import END
 from explorer.runtime.drafts import follows_drafts
 from explorer.runtime.model import Model
@@ -49,6 +51,8 @@ def verify(
         slices=slice_scores(totals, wrongs),
         findings=model.domain.findings(strays, done),
         failures=tuple(failures),
+        skipped_rows=tuple(questions.skipped) if isinstance(questions, ProblemFile) else (),
+        file_errors=tuple(questions.errors) if isinstance(questions, ProblemFile) else (),
     )
 
 
@@ -93,7 +97,7 @@ def judge(model: Model, chunk: list[Question]) -> tuple[list[Question], list[Att
 
 def generation_batch_size(model: Model, prompt_length: int) -> int:
     config = model.llama.config
-    attention_width = config.num_attention_heads * config.head_dim
+    attention_width = config.num_attention_heads * cast(int, config.head_dim)
     cache = 2 * config.num_hidden_layers * attention_width * (prompt_length + model.max_new_tokens)
     per_token = 4 * (config.hidden_size + config.intermediate_size + attention_width)
     activations = prompt_length * (per_token + config.num_attention_heads * prompt_length)

@@ -1,0 +1,120 @@
+"""`list`, `compile`, `run` and `export`."""
+
+import time
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from explorer import catalog
+from explorer.cli.shared import (
+    AsJson,
+    Calculators,
+    Digits,
+    Force,
+    ModelName,
+    Ops,
+    Out,
+    print_fields,
+    print_json,
+    print_table,
+)
+from explorer.runtime.folders import check_destination
+from explorer.runtime.manifest import require_onnx
+
+
+def list_models(calculator: Calculators = None, as_json: AsJson = False) -> None:
+    """List the models."""
+    rows = [
+        {
+            "name": e.name,
+            "kind": catalog.kind(e.name),
+            "pays_with": e.pays_with,
+            "summary": e.summary,
+        }
+        for e in map(catalog.entry, catalog.names())
+    ]
+    if as_json:
+        print_json(rows)
+    else:
+        print_table([("NAME", "KIND", "PAYS WITH"), *([*row.values()][:3] for row in rows)])
+
+
+def compile_model(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A compiled model from 'list'.")],
+    digits: Digits = None,
+    ops: Ops = None,
+    calculator: Calculators = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compile a calculator, and print its sizes."""
+    catalog.calculator(name)
+    started = time.perf_counter()
+    choice = catalog.choose(name, digits, ops)
+    planned = time.perf_counter()
+    import_module("explorer.runtime.compiled")  # with torch: seconds that are not compiling
+    imported = time.perf_counter()
+    model = choice.load()
+    seconds = (planned - started) + (time.perf_counter() - imported)
+    config = model.llama.config
+    sizes = {
+        "name": name,
+        "layers": config.num_hidden_layers,
+        "hidden_size": config.hidden_size,
+        "mlp_width": config.intermediate_size,
+        "heads": config.num_attention_heads,
+        "parameters": model.llama.num_parameters(),
+        "nonzero_parameters": sum(int(w.count_nonzero()) for w in model.llama.parameters()),
+        "max_new_tokens": model.max_new_tokens,
+        "compile_seconds": seconds,
+    }
+    print_fields(sizes, as_json)
+
+
+def run(
+    model: ModelName,
+    problem: Annotated[str, typer.Argument(metavar="PROBLEM", help="In quotes: '123*456'.")],
+    digits: Digits = None,
+    ops: Ops = None,
+    calculator: Calculators = None,
+    as_json: AsJson = False,
+) -> None:
+    """Ask a model one problem."""
+    choice = catalog.choose(model, digits, ops)
+    question = choice.domain.read(problem)
+    loaded = choice.load()
+    started = time.perf_counter()
+    (attempt,) = loaded.attempt([question])
+    result = {
+        "problem": question.text,
+        "transcript": question.prompt + attempt.written,
+        "answer": attempt.answer,
+        "expected": question.expected,
+        "correct": attempt.correct,
+        "seconds": time.perf_counter() - started,
+    }
+    print_fields(result, as_json)
+
+
+def export(
+    model: ModelName,
+    out: Out,
+    onnx: Annotated[bool, typer.Option("--onnx", help="Add model.onnx and vocab.json.")] = False,
+    float16: Annotated[
+        bool, typer.Option("--float16", help="Store a trained model's weights in half the bytes.")
+    ] = False,
+    force: Force = False,
+    digits: Digits = None,
+    ops: Ops = None,
+    calculator: Calculators = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a checkpoint that plain transformers runs."""
+    choice = catalog.choose(model, digits, ops)
+    check_destination(out, force)
+    if onnx:
+        require_onnx()
+    from explorer.runtime.checkpoint import save
+
+    files = save(choice.load(), out, force=force, float16=float16, onnx=onnx)
+    print_fields({"folder": str(out), "files": files}, as_json)

@@ -1,0 +1,102 @@
+"""`verify`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from explorer import catalog
+from explorer.cli.shared import (
+    AsJson,
+    Calculators,
+    Digits,
+    Force,
+    ModelName,
+    Ops,
+    print_json,
+    print_table,
+    readable,
+)
+from explorer.problems.files import ProblemFile
+from explorer.problems.selection import Everything, Sample, Selection
+from explorer.problems.typed import quoted
+from explorer.refusal import Refusal
+from explorer.runtime.folders import check_destination
+from explorer.runtime.report import Report
+
+WRONG_ANSWER = 1
+LINES_SHOWN = 10
+
+
+def verify(
+    model: ModelName,
+    exhaustive: Annotated[bool, typer.Option("--exhaustive", help="Every problem.")] = False,
+    samples: Annotated[int | None, typer.Option(metavar="K", help="K seeded problems.")] = None,
+    seed: Annotated[int, typer.Option(help="For --samples.")] = 0,
+    file: Annotated[Path | None, typer.Option(help="Text, CSV, TSV or JSON Lines.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write results.json and failures.csv here.")
+    ] = None,
+    force: Force = False,
+    digits: Digits = None,
+    ops: Ops = None,
+    calculator: Calculators = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a model. The exit status is 1 if any answer is wrong."""
+    if exhaustive + (samples is not None) + (file is not None) != 1:
+        raise Refusal("Choose the problems with one of --exhaustive, --samples K and --file F.")
+    if out:
+        check_destination(out, force)
+    choice = catalog.choose(model, digits, ops)
+    questions: Selection
+    if file is not None:
+        questions = ProblemFile.open(file, choice.domain)
+    elif samples is not None:
+        questions = Sample(choice.domain, samples, seed)
+    else:
+        questions = Everything(choice.domain)
+
+    from tqdm import tqdm
+
+    from explorer.runtime.verify import verify as score
+
+    with tqdm(total=len(questions), unit=" problems", delay=1, mininterval=1, leave=False) as bar:
+        report = score(choice.load(), questions, lambda done: bar.update(done - bar.n))
+    if as_json:
+        print_json(report.results())
+    else:
+        print_report(report)
+    if out:
+        report.write(out, force)
+    if report.wrong:
+        raise typer.Exit(WRONG_ANSWER)
+
+
+def print_report(report: Report) -> None:
+    for name, scores in report.slices.items():
+        rows = [(f"  {label}", f"{s.correct:,} of {s.total:,}") for label, s in scores.items()]
+        print_table([(name, "right"), *rows])
+        typer.echo()
+    for name, value in report.findings.items():
+        typer.echo(f"{name}: {readable(value)}")
+    for title, notes in ("Skipped", report.skipped_rows), ("File errors", report.file_errors):
+        lines = [f"line {n.line}, {quoted(n.text)}: {n.reason}" for n in notes[:LINES_SHOWN]]
+        print_some(title, lines, len(notes))
+    wrong = [
+        f"{quoted(question.text, 140)}: {answer}, not {question.expected}"
+        for question, _, answer in report.failures[:LINES_SHOWN]
+    ]
+    print_some("Wrong answers", wrong, report.wrong)
+    skipped = f"; {report.skipped:,} skipped" if report.skipped else ""
+    typer.echo(
+        f"{report.model}: {report.correct:,} of {report.total:,} right "
+        f"in {report.seconds:.1f} s{skipped}"
+    )
+
+
+def print_some(title: str, lines: Sequence[str], count: int) -> None:
+    if count:
+        more = [f"and {count - len(lines):,} more; --out saves them"] if count > len(lines) else []
+        typer.echo("\n  ".join([f"{title}: {count:,}", *lines, *more]))

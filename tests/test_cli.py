@@ -1,0 +1,138 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from explorer import catalog
+from explorer.cli import main
+
+OWN_CALCULATOR = """
+from dataclasses import replace
+from explorer.calculators.ripple import CALCULATOR as RIPPLE
+CALCULATOR = replace(RIPPLE, name="mine", default_digits=1)
+"""
+
+
+@pytest.fixture
+def carrylab(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(catalog.CALCULATOR_FILES, "")
+
+    def run(*arguments, status=0):
+        with pytest.raises(SystemExit) as ending:
+            main(arguments)
+        out, err = capsys.readouterr()
+        assert ending.value.code == status, err
+        if status == 2:
+            assert (out, err.count("\n")) == ("", 1)
+            return err
+        return json.loads(out) if "--json" in arguments else out
+
+    return run
+
+
+def test_list(carrylab):
+    kinds = {row["name"]: row["kind"] for row in carrylab("list", "--json")}
+    assert list(kinds) == catalog.names()
+    assert (kinds["ripple"], kinds["trained-adder"]) == ("compiled", "trained")
+    assert "layers" in carrylab("list")
+
+
+def test_compile_counts_what_the_plan_says(carrylab):
+    printed = carrylab("compile", "ripple", "--digits", "2", "--ops", "-+", "--json")
+    sizes = catalog.calculator("ripple").sizes(2, "+-")
+    for key in "layers", "hidden_size", "parameters", "nonzero_parameters", "max_new_tokens":
+        assert printed[key] == getattr(sizes, key)
+    assert printed["compile_seconds"] > 0
+
+
+def test_run(carrylab):
+    result = carrylab("run", "ripple", "123 × 456", "--json")
+    assert (result["answer"], result["expected"], result["correct"]) == ("56088", "56088", True)
+    assert result["transcript"] == "123*456=56088"
+
+
+def test_an_exported_folder_is_a_model(carrylab, tmp_path):
+    files = carrylab("export", "ripple", "--digits", "1", "--out", "out", "--json")["files"]
+    assert files == sorted(path.name for path in (tmp_path / "out").iterdir())
+    report = carrylab("verify", "out", "--exhaustive", "--out", "report", "--json")
+    assert (report["total"], report["correct"], report["skipped"]) == (300, 300, 0)
+    assert report == json.loads((tmp_path / "report" / "results.json").read_text())
+    assert "--force" in carrylab("export", "ripple", "--out", "out", status=2)
+    assert "--digits" in carrylab("run", "out", "1+1", "--digits", "2", status=2)
+
+
+def test_a_files_mistakes_are_not_the_models(carrylab, tmp_path):
+    (tmp_path / "quiz.txt").write_text("1+1=3\n1234+1\n")
+    printed = carrylab("verify", "ripple", "--file", "quiz.txt")
+    assert all(part in printed for part in ("true answer is 2", "line 2", "1 of 1 right"))
+
+
+def test_a_barely_trained_model_fails_verification(carrylab):
+    options = "--digits", "1", "--examples", "50", "--steps", "2", "--hidden-size=16"
+    trained = carrylab("train", "trained-adder", "--out", "run", *options, "--json")
+    assert trained["steps"] == 2
+    assert carrylab("train", "trained-adder", "--out", "run", "--resume", "--json")["steps"] == 2
+    assert "Wrong answers" in carrylab("verify", "run", "--exhaustive", status=1)
+
+
+def test_a_calculator_of_ones_own(carrylab, tmp_path):
+    (tmp_path / "mine.py").write_text(OWN_CALCULATOR)
+    assert carrylab("run", "mine", "7*8", "--calculator", "mine.py", "--json")["answer"] == "56"
+    assert os.environ[catalog.CALCULATOR_FILES] == str(tmp_path / "mine.py")
+    for name, source, cause in [
+        ("broken.py", "\n1 / 0", "line 2"),
+        ("empty.py", "", "CALCULATOR"),
+        ("twin.py", OWN_CALCULATOR, "already"),
+    ]:
+        (tmp_path / name).write_text(source)
+        assert cause in carrylab("list", "--calculator", name, status=2)
+
+
+REFUSED = [
+    (["run", "ripple", "-5 + 3"], "negative"),
+    (["run", "ripple", "1234+1"], "--digits 4"),
+    (["run", "ripple"], "PROBLEM"),
+    (["run", "riple", "1+1"], "ripple"),
+    (["run", ".", "1+1"], "carrylab.json"),
+    (["compile", "ripple", "--digits", "many"], "--digits"),
+    (["compile", "ripple", "--digits", "1000000"], "1 to 32"),
+    (["compile", "ripple", "--ops", "/"], "operators"),
+    (["compile", "lookup", "--digits", "3"], "parameters"),
+    (["compile", "trained-adder"], "not a compiled model"),
+    (["verify", "ripple"], "--exhaustive"),
+    (["verify", "ripple", "--exhaustive", "--digits", "4"], "300,000,000"),
+    (["verify", "ripple", "--file", "missing.csv"], "missing.csv"),
+    (["train", "ripple", "--out", "run"], "not a trained model"),
+    (["train", "trained-adder", "--out", "run", "--colour", "red"], "--layers"),
+    (["train", "trained-adder", "--out", "run", "--steps", "few"], "--steps"),
+    (["train", "trained-adder", "--out", "run", "--hidden-size", "80000"], "memory cap"),
+    (["export", "ripple", "--out", __file__], "not a folder"),
+    (["frobnicate"], "--help"),
+]
+
+
+@pytest.mark.parametrize(("arguments", "cause"), REFUSED)
+def test_bad_input_gets_one_line(carrylab, arguments, cause):
+    assert cause in carrylab(*arguments, status=2)
+
+
+def test_a_port_in_use_is_refused(carrylab):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in carrylab("app", "--port", str(taken.getsockname()[1]), status=2)
+
+
+def test_help_lists_and_refusals_need_no_torch(tmp_path):
+    commands = [["--help"], ["list"], *(arguments for arguments, _ in REFUSED)]
+    script = f"""
+import contextlib, sys
+from explorer.cli import main
+for arguments in {commands!r}:
+    with contextlib.suppress(SystemExit):
+        main(arguments)
+    assert "torch" not in sys.modules, arguments
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
