@@ -1,0 +1,1 @@
+"""School arithmetic with written working: what `trained-scratchpad` is asked and taught."""
