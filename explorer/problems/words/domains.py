@@ -2,13 +2,14 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from explorer.problems.domain import Domain, Question, Tool
+from explorer.problems.domain import Attempt, Domain, Question, Tool
 from explorer.problems.typed import join_thousands, tidy
 from explorer.problems.vocabulary import END
+from explorer.problems.words.findings import errors, tool_use
 from explorer.problems.words.numbers import SMALL
 from explorer.problems.words.shorthand import ANSWER, CALL, QUESTION, RESULT, shorthand
 from explorer.problems.words.stories import Call, Story, Storyteller
@@ -22,7 +23,7 @@ EXAMPLES = {
     "Maya has 26 marbles. She gives 18 of them to Leo. How many marbles does she have left?": 8,
     "A crate holds 48 oranges. How many oranges are in 37 crates?": 1776,
     "Omar shares 288 stamps equally among 12 friends. How many does each friend get?": 24,
-    "The museum sold 4827 tickets on Monday and 3695 on Tuesday. How many did it sell in all?": 8522,
+    "A zoo sold 4827 tickets on Monday and 3695 on Tuesday. How many did it sell in all?": 8522,
     "Ben is 9 years old. He has 6 bags of 24 beads each. Then he loses 17 beads. "
     "How many beads are left?": 127,
     "A tram set off with 40 riders. Half of them got off. How many stayed on?": 20,
@@ -63,6 +64,9 @@ class WordDomain(Domain):
     @property
     def examples(self) -> tuple[str, ...]:
         return tuple(EXAMPLES)
+
+    def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
+        return errors(strays, total)
 
 
 @dataclass(frozen=True)
@@ -105,3 +109,6 @@ class ToolDomain(WordDomain):
     @property
     def tool(self) -> Tool:
         return calculator()
+
+    def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
+        return errors(strays, total) | tool_use(strays, total)

@@ -1,0 +1,45 @@
+"""Figures beyond accuracy. Both take the attempts that strayed from their drafts, out of `total`."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from explorer.problems.domain import Attempt
+from explorer.problems.words.tool import exchanges
+
+
+def errors(strays: Sequence[Attempt], total: int) -> dict[str, float]:
+    """How far off the answers are. One that is no number has no distance, and is counted apart."""
+    distances, numberless = [], 0
+    for question, _, answer in strays:
+        if question.expected not in (None, answer):
+            try:
+                distances.append(abs(Fraction(answer) - Fraction(question.expected or 0)))
+            except (ValueError, ZeroDivisionError):
+                numberless += 1
+    distance = float(sum(distances))
+    return {
+        "mean absolute error": distance / max(1, total - numberless),
+        "mean absolute error when wrong": distance / max(1, len(distances)),
+        "answers that are no number": numberless,
+    }
+
+
+def tool_use(strays: Sequence[Attempt], total: int) -> dict[str, float]:
+    """The shares with calls that all run and, where the right calls are known, with those."""
+    failed = sum(not calls_run(attempt.written) for attempt in strays)
+    shares = {"calls run": 1 - failed / max(1, total)}
+    if all(attempt.question.draft for attempt in strays):
+        wrong = sum(calls(a.written) != calls(a.question.draft or "") for a in strays)
+        shares["right expression"] = 1 - wrong / max(1, total)
+    return shares
+
+
+def calls_run(written: str) -> bool:
+    made = exchanges(written)
+    return bool(made) and not any(exchange.failure for exchange in made)
+
+
+def calls(written: str) -> list[list[str]]:
+    """`3 + 4` and `4 + 3` are the same call."""
+    split = [exchange.call.split(" ") for exchange in exchanges(written)]
+    return [sorted(parts) if {"+", "*"} & set(parts) else parts for parts in split]

@@ -1,0 +1,165 @@
+"""The two word-problem models: what each is shown, and when."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+from explorer.problems.domain import Question
+from explorer.problems.vocabulary import Vocabulary
+from explorer.problems.words.domains import DirectDomain, ToolDomain, WordDomain
+from explorer.problems.words.grammar import Step
+from explorer.problems.words.noise import with_noise
+from explorer.problems.words.numbers import SMALL, USUAL, Numbers
+from explorer.problems.words.shorthand import ANSWER, VOCABULARY, shorthand
+from explorer.problems.words.stories import TRAINING_WORDING, Storyteller, held_out
+from explorer.problems.words.suites import SUITES, held_out_stories
+from explorer.refusal import Refusal
+from explorer.training.task import Example, Recipe, Task
+
+DRILLS = ("lexicon", "drills")
+FEW = ("lexicon", "few")
+storyteller = cache(Storyteller)
+
+
+@dataclass(frozen=True)
+class WordRecipe(Recipe):
+    wording: str = "full"  # or "few": one template an operation, with no noise
+    loss_on: str = "answer"  # or "all": the story's own characters bear loss too
+    multi_step: float = 0.3  # share of the stories, once the curriculum is over
+    distracted: float = 0.4  # likewise
+    curriculum: float = 0.15  # share of the steps over which drills give way to full stories
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.wording not in ("full", "few"):
+            raise Refusal(f"wording must be full or few, not {self.wording!r}.")
+        if self.loss_on not in ("answer", "all"):
+            raise Refusal(f"loss_on must be answer or all, not {self.loss_on!r}.")
+        for name in ("multi_step", "distracted", "curriculum"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise Refusal(f"{name} must be from 0 to 1, not {getattr(self, name)}.")
+
+
+class WordTask(Task[WordRecipe]):
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return VOCABULARY
+
+    @property
+    @abstractmethod
+    def domain(self) -> WordDomain: ...
+
+    @property
+    def max_new_tokens(self) -> int:
+        return 120
+
+    def validation_on(self, counts: dict[str, int]) -> list[Question]:
+        return [
+            self.domain.question(story)._replace(slices=(("set", name),))
+            for name, count in counts.items()
+            for story in held_out_stories(SUITES[name], count, seed="validation")
+        ]
+
+    def stories(self, step: int, numbers: Numbers) -> list[Example]:
+        recipe, rng = self.recipe, Random(f"stories {self.recipe.seed} {step}")
+        grown = min(1.0, (step + 1) / max(1.0, recipe.curriculum * recipe.steps))
+        varied = recipe.wording == "full"
+        examples: list[Example] = []
+        while len(examples) < recipe.batch_size:
+            if not varied:
+                teller = storyteller(FEW, (1,), numbers)
+            elif rng.random() > 0.97 * grown:
+                teller = storyteller(DRILLS, (1,), numbers, 1.0 if recipe.distracted else 0.0)
+            else:
+                steps = (2, 3) if rng.random() < recipe.multi_step else (1,)
+                distracted = float(rng.random() < recipe.distracted)
+                teller = storyteller(TRAINING_WORDING, steps, numbers, distracted)
+            story = teller.tell(rng, invent=varied and rng.random() < 0.6)
+            spelt = shorthand(with_noise(story.text, rng) if varied else story.text)
+            if not held_out(spelt):
+                question = (self.domain.prompt(spelt), recipe.loss_on == "all")
+                examples.append(Example.of(VOCABULARY, question, *self.domain.working(story.calls)))
+        return examples
+
+
+@dataclass(frozen=True)
+class WordToolTask(WordTask):
+    name = "word-tool"
+    pays_with = "examples and a tool"
+    summary = "Reads a word problem, and hands the arithmetic to a calculator."
+
+    recipe: WordRecipe = WordRecipe(
+        layers=4,
+        hidden_size=96,
+        mlp_size=192,
+        heads=4,
+        steps=1500,
+        batch_size=40,
+        learning_rate=4e-3,
+        cooldown=0.6,
+        validate_every=500,
+        bfloat16=True,
+        compile=True,
+    )
+
+    @property
+    def domain(self) -> ToolDomain:
+        return ToolDomain()
+
+    def validation(self) -> Sequence[Question]:
+        sets = ("one step", "one step, distractors", "two and three steps, distractors", "tuning")
+        return self.validation_on(dict.fromkeys(sets, 100))
+
+    def batch(self, step: int) -> Sequence[Example]:
+        return self.stories(step, USUAL)
+
+
+@dataclass(frozen=True)
+class WordDirectTask(WordTask):
+    name = "word-direct"
+    pays_with = "examples"
+    summary = "Reads a word problem, and does the arithmetic itself."
+
+    recipe: WordRecipe = WordRecipe(
+        layers=4,
+        hidden_size=96,
+        mlp_size=192,
+        heads=4,
+        steps=5000,
+        batch_size=24,
+        learning_rate=4e-3,
+        cooldown=0.6,
+        validate_every=500,
+        bfloat16=True,
+        compile=True,
+        multi_step=0.05,
+        distracted=0.05,
+        curriculum=0.1,
+    )
+
+    @property
+    def domain(self) -> DirectDomain:
+        return DirectDomain()
+
+    def validation(self) -> Sequence[Question]:
+        return self.validation_on({"one step, small numbers": 300})
+
+    def batch(self, step: int) -> Sequence[Example]:
+        rng = Random(f"sums {self.recipe.seed} {step}")
+        sums = [bare_sums(rng) for _ in range(3 * self.recipe.batch_size // 2)]
+        return [*self.stories(step, SMALL), *sums]
+
+
+def bare_sums(rng: Random, width: int = 48) -> Example:
+    """`47*83=3901,12+9=21,…`: a sum costs a tenth of the tokens that a story does."""
+    spans, length = [(ANSWER, False)], 1
+    while True:
+        operator = rng.choice("+-//*****")
+        values = SMALL.for_steps((Step("a", operator, "b"),), rng)
+        asked, result = f"{values['a']}{operator}{values['b']}=", f"{values['r']},"
+        length += len(asked + result)
+        if length > width:
+            return Example.of(VOCABULARY, *spans)
+        spans += [(asked, False), (result, True)]
