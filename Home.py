@@ -1,0 +1,50 @@
+"""Compile a calculator, ask it something, and see its carries."""
+
+import streamlit as st
+
+from explorer import catalog
+from explorer.ui import models
+from explorer.ui.carry import play, story_of
+from explorer.ui.frame import open_page, page_link
+from explorer.ui.messages import plain, refusals
+from explorer.ui.problem_box import problem_box, show_answer
+
+settings = open_page(
+    "Carry Lab",
+    "See what a transformer pays to do arithmetic: layers, width, tokens or parameters.",
+)
+typed = problem_box(settings)
+
+with refusals(), st.spinner("Compiling…"):
+    attempt = models.run(settings, typed).attempt
+    loaded = models.load(settings)
+    story = story_of(settings, typed)
+
+picture, figures = st.columns([5, 2], gap="medium")
+with picture:
+    play([story], "home-player")
+    st.caption(
+        plain(catalog.entry(settings.name).summary)
+        + (
+            " No training: its weights were just compiled, and every number above is read from "
+            "its activations."
+            if settings.is_compiled
+            else " Its carries are estimates, read by probes from its activations."
+        )
+    )
+
+with figures:
+    show_answer(attempt)
+    config = loaded.model.llama.config
+    sizes = {
+        "Layers": (config.num_hidden_layers, "Steps that run one after another, for each token."),
+        "Width": (config.hidden_size, "Numbers that each token holds: its residual stream."),
+        "Tokens": (len(story.written), "Symbols written for this answer, the end token included."),
+        "Parameters": (loaded.parameters, "All its weights. In a compiled model most are zero."),
+    }
+    with st.container(horizontal=True, border=True):
+        for label, (size, meaning) in sizes.items():
+            st.metric(label, f"{size:,}", help=meaning, width=105 if size < 10**6 else "content")
+        verb = "Compiled" if settings.is_compiled else "Loaded"
+        st.metric(f"{verb} in", f"{loaded.seconds * 1000:,.0f} ms", width="content")
+    page_link("Lessons", "New here? Take the tour", ":material/school:")

@@ -1,0 +1,42 @@
+"""The carry player: one story, or several racing. It plays in the browser, with no server."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader
+
+from explorer.figures.palette import RIGHT, WRONG, model_colour, stage_colour
+from explorer.figures.story import Story
+
+WEB = Path(__file__).parent / "web"
+SCRIPT = (WEB / "player.js").read_text(encoding="utf-8")
+STYLE = (WEB / "player.css").read_text(encoding="utf-8")
+
+_ROW_STAGES = {
+    "operand": "read operands",
+    "total": "column totals",
+    "signal": "generate and propagate",
+    "carry": "carry",
+    "digit": "write the answer",
+}
+
+
+def player_data(stories: Sequence[Story], autoplay: bool) -> dict[str, Any]:
+    """What `player.js` is given. Without `autoplay` it opens on the finished picture."""
+    colours = {row: stage_colour(stage) for row, stage in _ROW_STAGES.items()}
+    return {
+        "stories": [asdict(story) | {"colour": model_colour(story.name)} for story in stories],
+        "colours": colours | {"right": RIGHT, "wrong": WRONG},
+        "autoplay": autoplay,
+    }
+
+
+def player_page(stories: Sequence[Story]) -> str:
+    """A page that plays offline."""
+    template = Environment(loader=FileSystemLoader(WEB), autoescape=True).get_template(
+        "player.html"
+    )
+    data = player_data(stories, autoplay=True)
+    return template.render(title=stories[0].problem, style=STYLE, script=SCRIPT, data=data)

@@ -1,0 +1,49 @@
+"""The story of a trained adder. Its values have no names, so probes estimate the carries."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from explorer.calculators.places import place
+from explorer.figures.story import Cell, Step, Story
+from explorer.problems.domain import Attempt
+from explorer.problems.parser import parse_problem
+
+if TYPE_CHECKING:
+    from explorer.training.probes import CarryEstimates, CarryProbes
+
+
+def probed_story(
+    name: str, attempt: Attempt, probes: CarryProbes, reading: CarryEstimates
+) -> Story:
+    """For a model that writes its ones first, so that token t is the digit of column t."""
+    problem, layers = parse_problem(attempt.question.text), len(reading.estimates) - 1
+    operands = tuple(
+        Cell(row, column, digit)
+        for row, number in (("left", problem.left), ("right", problem.right))
+        for column, digit in enumerate(reversed(str(number)))
+    )
+    steps = [Step(0, 1, f"The model is handed {reading.prompt} with its padding.", operands)]
+    for token, digit in enumerate(reading.written):
+        for layer in range(1, layers + 1) if token else ():
+            probe = layer, token, token - 1
+            caption = (
+                f"A probe puts the carry into the {place(token)} at {reading.estimates[probe]:.2f}. "
+                f"It is right on {probes.accuracy[probe]:.0%} of held-out pairs, against "
+                f"{probes.control[probe]:.0%} with shuffled labels."
+            )
+            estimate = Cell("carry", token, f"≈{reading.estimates[probe]:.1f}")
+            steps.append(Step(token, layer, caption, (estimate,)))
+        caption = f"It writes {digit}, the digit of the {place(token)}."
+        steps.append(Step(token, layers, caption, (Cell("digit", token, digit),), writes=True))
+    return Story(
+        name,
+        problem.text,
+        problem.operator,
+        layers,
+        tuple(reading.written),
+        tuple(steps),
+        attempt.answer,
+        bool(attempt.correct),
+        estimated=True,
+    )

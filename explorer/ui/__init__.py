@@ -1,0 +1,1 @@
+"""The frame that the pages share, their widgets, caches and background jobs."""

@@ -1,0 +1,48 @@
+"""Puts the carry player on a page."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from explorer.figures.compiled_story import compiled_story
+from explorer.figures.player import SCRIPT, STYLE, player_data, player_page
+from explorer.figures.probed_story import probed_story
+from explorer.figures.story import Story
+from explorer.ui import models
+from explorer.ui.charts import offer_page
+from explorer.ui.settings import Settings
+
+if TYPE_CHECKING:
+    from explorer.training.probes import CarryProbes
+
+
+def story_of(settings: Settings, typed: str) -> Story:
+    traced = models.run(settings, typed)
+    if settings.is_compiled:
+        return compiled_story(traced, models.load_compiled(settings).plan)
+    from explorer.training.probes import estimate_carries
+
+    probes = probes_of(settings.name)
+    reading = estimate_carries(traced.model, probes, typed)
+    return probed_story(settings.name, traced.attempt, probes, reading)
+
+
+@cache
+def probes_of(name: str) -> "CarryProbes":
+    model = models.load(Settings(name, ops="+")).model
+    from explorer.training.probes import fit_probes
+
+    return fit_probes(model)
+
+
+def play(stories: Sequence[Story], key: str, autoplay: bool = False) -> None:
+    """One story, or a race between several."""
+    player = st.components.v2.component("carry_player", css=STYLE, js=SCRIPT)
+    player(data=player_data(stories, autoplay), key=key)
+
+
+def offer_animation(stories: Sequence[Story]) -> None:
+    name = "race" if len(stories) > 1 else stories[0].name
+    offer_page(f"carry-{name}", lambda: player_page(stories), "Download the animation")

@@ -1,0 +1,48 @@
+"""What every page opens with. A link straight to a page runs that page alone, so each calls it."""
+
+from functools import cache
+
+import streamlit as st
+
+from explorer.paths import APP, ASSETS, HOME_PAGE
+from explorer.ui.models import start_importing_torch
+from explorer.ui.settings import Settings, choose_settings, link_parameters
+
+
+def open_page(title: str, lead: str = "") -> Settings:
+    """Draw the links, the sidebar and the heading. `lead` says in a sentence what the page is."""
+    logo = str(ASSETS / "logo.svg")
+    st.set_page_config(
+        title if title == "Carry Lab" else f"{title} · Carry Lab",
+        logo,
+        layout="wide",
+        initial_sidebar_state=260,
+    )
+    st.logo(logo, size="large")
+    st.html(ASSETS / "app.css")
+    links = st.container(horizontal=True, gap=None, key="page-links")
+    heading = st.container(horizontal=True, key="heading")
+    heading.title(title, anchor=False, width="content")
+    if lead:
+        heading.markdown(lead, width="content")
+    with st.container():  # holds any complaints about the link, so that nothing below shifts
+        settings = choose_settings()
+    with links:
+        for name in _pages():
+            page_link(name)
+    start_importing_torch()
+    return settings
+
+
+def page_link(name: str, label: str | None = None, icon: str | None = None, **query: str) -> None:
+    """Link to the page called `name`, keeping the shared settings unless `query` changes them."""
+    parameters = link_parameters() | query
+    st.page_link(_pages()[name], label=label or name, icon=icon, query_params=parameters)
+
+
+@cache
+def _pages() -> dict[str, str]:
+    """Scripts by name, in the order in which they are meant to be read."""
+    scripts = sorted((APP / "pages").glob("[0-9]*.py"))
+    named = {s.stem.partition("_")[2].replace("_", " "): f"pages/{s.name}" for s in scripts}
+    return {"Home": HOME_PAGE.name} | named

@@ -1,0 +1,30 @@
+"""Shows users' text as text, and refusals as one sentence."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from explorer.refusal import Refusal
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit turns addresses into links, and `->` or `:smile:` into symbols, even when escaped.
+_TRIGGERS = re.compile(r"(?<=[:@<])(?=\S)|(?<=www)(?=\.)|(?<=-)(?=[->])|(?<=[>~])(?==)")
+_WORD_JOINER = "\N{WORD JOINER}"
+
+
+def plain(text: str) -> str:
+    """Make text safe for anything that reads Markdown: messages, captions and labels."""
+    return _PUNCTUATION.sub(r"\\\g<0>", _TRIGGERS.sub(_WORD_JOINER, " ".join(text.split())))
+
+
+@contextmanager
+def refusals(stop: bool = True) -> Iterator[None]:
+    """Show a refusal raised inside. Unless told otherwise, the page ends there."""
+    try:
+        yield
+    except Refusal as refusal:
+        st.error(plain(str(refusal)), icon=":material/block:")
+        if stop:
+            st.stop()

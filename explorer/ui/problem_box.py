@@ -1,0 +1,62 @@
+"""The box for the problem that all pages share, and the verdict on the answer."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from explorer.problems.domain import Attempt
+from explorer.refusal import Refusal
+from explorer.ui.messages import plain
+from explorer.ui.settings import Settings
+
+MOST_EXAMPLES = 6
+LONGEST_LABEL = 11
+
+
+def problem_box(settings: Settings) -> str:
+    """What the user typed, exactly as typed."""
+    examples: tuple[str, ...] = ()
+    with suppress(Refusal):  # the page will say so
+        examples = settings.domain.examples[:MOST_EXAMPLES]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        typed = st.text_input(
+            "Problem",
+            key="problem",
+            persist_state="session",
+            placeholder="Type a problem, such as 123*456",
+            icon=":material/edit:",
+            label_visibility="collapsed",
+            on_change=lambda: st.session_state.update(typed=True),
+            width=300,
+        )
+        st.pills(
+            "Examples",
+            list(dict.fromkeys(examples)),
+            format_func=_short,
+            key="example",
+            on_change=_take_example,
+            label_visibility="collapsed",
+        )
+    return typed or ""
+
+
+def show_answer(attempt: Attempt, whose: str = "The model's answer") -> None:
+    """The model's answer beside the true one. Long ones wrap: no digit is hidden."""
+    verdicts = {True: ":green-badge[✓ right]", False: ":red-badge[✗ wrong]", None: "unchecked"}
+    with st.container(horizontal=True, gap="large", key=f"answers-{whose.replace(' ', '-')}"):
+        answer = plain(attempt.answer) or "(nothing)"
+        st.metric(f"{whose} {verdicts[attempt.correct]}", answer, width="content")
+        if attempt.question.expected is not None:
+            st.metric("The true answer", plain(attempt.question.expected), width="content")
+
+
+def _take_example() -> None:
+    state = st.session_state
+    state.update(problem=state.example or state.problem, example=None, typed=False)
+
+
+def _short(example: str) -> str:
+    if len(example) > LONGEST_LABEL:
+        left, operator, right = example.partition(next(c for c in example if not c.isdigit()))
+        example = operator.join(x if len(x) < 6 else f"{x[:2]}…{x[-2:]}" for x in (left, right))
+    return plain(example)

@@ -1,0 +1,68 @@
+"""The same problem on several calculators, side by side."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer import catalog
+from explorer.calculators.calculator import Calculator
+from explorer.figures.story import Story
+from explorer.problems.parser import parse_problem
+from explorer.refusal import Refusal
+from explorer.ui.carry import offer_animation, play, story_of
+from explorer.ui.messages import plain, refusals
+from explorer.ui.settings import Settings, pickable
+
+THE_FOUR = ("ripple", "lookahead", "scratchpad", "lookup")
+OPENING_PROBLEM = "78*65"  # lookup stops at two digits
+
+
+def show_race() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        typed = st.text_input(
+            "Problem to race on",
+            OPENING_PROBLEM,
+            key="race",
+            bind="query-params",
+            icon=":material/edit:",
+            label_visibility="collapsed",
+            width=220,
+        )
+        names = st.pills(
+            "Runners",
+            pickable(),
+            selection_mode="multi",
+            default=THE_FOUR,
+            format_func=plain,
+            key="runners",
+            bind="query-params",
+            label_visibility="collapsed",
+        )
+    with refusals():
+        stories, absent = race(names, typed)
+    if stories:
+        play(stories, "race-player", autoplay=True)
+    for name, reason in absent.items():
+        st.warning(plain(f"{name} sits this one out. {reason}"))
+    if stories:
+        st.caption(
+            "The clock ticks once for each layer run, and each calculator is compiled just wide "
+            "enough for the problem. A wide layer costs one tick like any other, so this race "
+            "does not charge for width or parameters: the Scaling page does."
+        )
+        offer_animation(stories)
+
+
+def race(names: Sequence[str], typed: str) -> tuple[list[Story], dict[str, str]]:
+    """The stories of those that can take the problem, and why the others cannot."""
+    width = parse_problem(typed).width
+    stories, absent = [], {}
+    for name in names:
+        entry = catalog.entry(name)
+        compiled = isinstance(entry, Calculator)
+        settings = Settings(name, width, entry.operators) if compiled else Settings(name, ops="+")
+        try:
+            stories.append(story_of(settings, typed))
+        except Refusal as refusal:
+            absent[name] = str(refusal)
+    return stories, absent

@@ -1,0 +1,3 @@
+from explorer.ui.frame import open_page
+
+open_page("Lessons")
