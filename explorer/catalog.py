@@ -83,6 +83,16 @@ def task(name: str) -> Task[Recipe]:
     return found
 
 
+def shipped_folder(name: str) -> Path:
+    folder = SHIPPED_MODELS / task(name).name  # importing the task defines its kind of problems
+    if not folder.is_dir():
+        raise Refusal(
+            f"The weights of {name} are missing from this installation; reinstall Carry Lab, "
+            f"or make them with: carrylab train {name} --out DIR"
+        )
+    return folder
+
+
 @dataclass(frozen=True)
 class Choice:
     """A model that has passed every check, and whose weights are not yet loaded."""
@@ -111,8 +121,7 @@ def choose(
 ) -> Choice:
     if isinstance(name_or_folder, str) and name_or_folder in names():
         if name_or_folder in TASKS:
-            task(name_or_folder)  # defines the kind of problems that its folder names
-            return choose_folder(SHIPPED_MODELS / name_or_folder, digits, ops, memory_cap)
+            return choose_folder(shipped_folder(name_or_folder), digits, ops, memory_cap)
         return choose_calculator(calculator(name_or_folder), digits, ops, memory_cap)
     if not str(name_or_folder) or not os.path.exists(name_or_folder):  # noqa: PTH110 (never raises)
         raise Refusal(

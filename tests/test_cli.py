@@ -95,6 +95,7 @@ def test_a_calculator_of_ones_own(carrylab, tmp_path):
 REFUSED = [
     (["run", "ripple", "-5 + 3"], "negative"),
     (["run", "ripple", "1234+1"], "--digits 4"),
+    (["run", "ripple", "1+1", "--tool", "ripple"], "calls no tool"),
     (["run", "ripple"], "PROBLEM"),
     (["run", "riple", "1+1"], "ripple"),
     (["run", ".", "1+1"], "carrylab.json"),

@@ -15,6 +15,8 @@ from explorer.cli.shared import (
     ModelName,
     Ops,
     Out,
+    ToolName,
+    choose,
     print_fields,
     print_json,
     print_table,
@@ -76,12 +78,16 @@ def run(
     problem: Annotated[str, typer.Argument(metavar="PROBLEM", help="In quotes: '123*456'.")],
     digits: Digits = None,
     ops: Ops = None,
+    tool: ToolName = None,
     calculator: Calculators = None,
     as_json: AsJson = False,
 ) -> None:
     """Ask a model one problem."""
-    choice = catalog.choose(model, digits, ops)
+    choice = choose(model, digits, ops, tool)
     question = choice.domain.read(problem)
+    import torch
+
+    torch.set_num_threads(1)  # on a busy machine, threads that wait for each other are far slower
     loaded = choice.load()
     started = time.perf_counter()
     (attempt,) = loaded.attempt([question])

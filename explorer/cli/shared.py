@@ -2,12 +2,17 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from explorer import catalog
+from explorer.refusal import Refusal
+
+if TYPE_CHECKING:
+    from explorer.runtime.model import Model
 
 
 def add_calculators(paths: list[Path] | None) -> None:
@@ -33,9 +38,32 @@ Calculators = Annotated[
         help="Run this file and add its CALCULATOR to the catalog.",
     ),
 ]
+ToolName = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Send word-tool's + - * calls to this compiled model, built with --digits and --ops.",
+    ),
+]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")]
 Force = Annotated[bool, typer.Option("--force", help="Write into a folder that is not empty.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+
+def choose(model: str, digits: int | None, ops: str | None, tool: str | None) -> catalog.Choice:
+    if tool is None:
+        return catalog.choose(model, digits, ops)
+    caller = catalog.choose(model)
+    if caller.domain.tool is None:
+        raise Refusal(f"{caller.name} calls no tool; leave out --tool, or choose word-tool.")
+    called = catalog.choose(catalog.calculator(tool).name, digits, ops)
+
+    def load() -> "Model":
+        from explorer.runtime.compiled_tool import calling
+
+        return calling(caller.load(), called.load())
+
+    return replace(caller, load=load)
 
 
 def print_json(document: object) -> None:
@@ -46,7 +74,12 @@ def print_fields(fields: Mapping[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(fields)
     else:
-        print_table([(key.replace("_", " "), readable(value)) for key, value in fields.items()])
+        rows = [
+            (key.replace("_", " ") if number == 0 else "", line)
+            for key, value in fields.items()
+            for number, line in enumerate(readable(value).split("\n"))
+        ]
+        print_table(rows)
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from explorer import catalog
 from explorer.cli.shared import (
     AsJson,
     Calculators,
@@ -14,6 +13,8 @@ from explorer.cli.shared import (
     Force,
     ModelName,
     Ops,
+    ToolName,
+    choose,
     print_json,
     print_table,
     readable,
@@ -41,6 +42,7 @@ def verify(
     force: Force = False,
     digits: Digits = None,
     ops: Ops = None,
+    tool: ToolName = None,
     calculator: Calculators = None,
     as_json: AsJson = False,
 ) -> None:
@@ -49,7 +51,7 @@ def verify(
         raise Refusal("Choose the problems with one of --exhaustive, --samples K and --file F.")
     if out:
         check_destination(out, force)
-    choice = catalog.choose(model, digits, ops)
+    choice = choose(model, digits, ops, tool)
     questions: Selection
     if file is not None:
         questions = ProblemFile.open(file, choice.domain)

@@ -12,6 +12,7 @@ from transformers import GenerationConfig, LlamaConfig, LlamaForCausalLM, PreTra
 from explorer.problems import vocabulary as tokens
 from explorer.problems.vocabulary import Vocabulary
 from explorer.refusal import Refusal
+from explorer.runtime.compiled import assemble
 from explorer.runtime.folders import staged
 from explorer.runtime.manifest import (
     CONFIG,
@@ -22,7 +23,7 @@ from explorer.runtime.manifest import (
     damaged,
     read_json,
 )
-from explorer.runtime.model import CONSTRUCTION_LOCK, Model
+from explorer.runtime.model import Model
 from explorer.runtime.model_card import model_card
 from explorer.runtime.onnx_export import ONNX_FILES, write_onnx
 
@@ -60,13 +61,16 @@ def load(folder: Path | str) -> Model:
     # A config may name an attention kernel to download and run, which is never wanted here.
     settings.pop("_attn_implementation", None)
     settings.update(dtype="float32", attn_implementation="sdpa")
+    stored = {
+        name: weight.to(torch.float32, copy=True)  # so that the file may be replaced
+        for name, weight in load_file(folder / WEIGHTS).items()
+    }
     try:
-        with CONSTRUCTION_LOCK, torch.random.fork_rng(devices=[]):
-            llama = LlamaForCausalLM(LlamaConfig(**settings))
+        llama = assemble(LlamaConfig(**settings), stored)
     except Exception as error:  # transformers has no one class for a bad setting
         raise damaged(folder / CONFIG, "transformers rejects its settings") from error
-    llama.load_state_dict(load_file(folder / WEIGHTS), strict=False)  # a tied head is not stored
-    llama.eval()
+    if "lm_head.weight" not in stored:  # it is tied
+        llama.lm_head.weight = llama.model.embed_tokens.weight
     model = Model(
         manifest.name, llama, manifest.vocabulary, manifest.domain, manifest.max_new_tokens
     )

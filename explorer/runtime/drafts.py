@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from transformers import DynamicCache, LlamaForCausalLM
+from transformers import LlamaForCausalLM
 
 from explorer.problems.domain import Question
 from explorer.problems.vocabulary import END_ID
@@ -15,7 +16,8 @@ from explorer.runtime.model import Model
 MARGIN = 1e-2
 BATCH_VALUES = 150_000  # in the widest activation, so that a batch stays in the processor's cache
 MIN_BATCH_TOKENS = 512  # with fewer, a large model spends its time fetching weights
-MIN_SAVING = 0.3  # the share of tokens at which a second pass and its cache pay off
+PACK_TOKENS = 64
+VECTOR = 16  # attention is much quicker on a multiple of this many tokens
 
 
 def follows_drafts(model: Model, questions: Sequence[Question]) -> list[bool]:
@@ -35,47 +37,68 @@ def follows_drafts(model: Model, questions: Sequence[Question]) -> list[bool]:
 
     for (_, draft_length), group in by_shape.items():
         places, rows = zip(*group, strict=True)
-        tokens = torch.from_numpy(np.array(rows)).to(model.llama.device)
-        follows[list(places)] = picks_last(model.llama, tokens, draft_length).cpu().numpy()
+        tokens = torch.from_numpy(np.array(rows))
+        follows[list(places)] = picks_last(model.llama, tokens, draft_length).numpy()
     return list(follows.tolist())
 
 
+class Packing(NamedTuple):
+    """Short rows run side by side in one sequence, masked from each other, after one copy of
+    the opening that they share. In an exhaustive run, ten at a time begin `<s>123+45`."""
+
+    members: torch.Tensor  # (sequences, rows in each): row numbers, the last repeated to fill up
+    opening: int
+    tokens: int  # in each sequence, padding included
+
+
 @torch.inference_mode()
-def picks_last(llama: LlamaForCausalLM, tokens: torch.Tensor, count: int) -> torch.Tensor:
-    """For each row of `tokens`, whether the model clearly picks each of the last `count`."""
-    shared = shared_length(tokens[:, : -count - 1], tokens.shape[1])
+def picks_last(llama: LlamaForCausalLM, rows: torch.Tensor, count: int) -> torch.Tensor:
+    """For each row of tokens, whether the model clearly picks each of the last `count`."""
+    length = rows.shape[1] - 1  # the last token is only predicted
+    members, opening, tokens = tightest_packing(rows[:, : length - count], length)
+    tail, branches = length - opening, members.shape[1]
+
+    place = torch.arange(tokens)
+    in_opening = place < opening
+    branch = (place - opening).clamp(min=0) // tail  # from `branches` on, it is padding
+    position = torch.where(in_opening, place, opening + (place - opening) % tail)
+    visible = (place <= place[:, None]) & (in_opening | (branch == branch[:, None]))
+    mask = torch.where(visible, 0.0, -torch.inf)[None, None]  # (1, 1, queries, keys)
+    predicting = place[(branch < branches) & (position >= length - count)]
+
     widest = max(llama.config.hidden_size, llama.config.intermediate_size)
-    batch_tokens = max(MIN_BATCH_TOKENS, BATCH_VALUES // widest)
-    verdicts = []
-    for batch in tokens.split(max(1, batch_tokens // (tokens.shape[1] - shared))):
+    verdicts = torch.zeros(len(rows), dtype=torch.bool)
+    for batch in members.split(max(1, max(MIN_BATCH_TOKENS, BATCH_VALUES // widest) // tokens)):
         logits = llama(
-            input_ids=batch[:, shared:-1],
-            cache=cache_of(llama, batch[:, :shared]) if shared else None,
-            use_cache=bool(shared),
-            logits_to_keep=count,
+            input_ids=rows[batch[:, branch.clamp(max=branches - 1)], position].to(llama.device),
+            position_ids=position[None].to(llama.device),
+            attention_mask=mask.to(llama.device) if branches > 1 else None,
+            logits_to_keep=predicting.to(llama.device),
+            use_cache=False,
         ).logits
-        drafted = batch[:, -count:, None]  # (rows, count, 1)
+        logits = logits.cpu().unflatten(1, (branches, count))
+        drafted = rows[batch, -count:, None]  # (sequences, branches, count, 1)
         lead = logits.gather(-1, drafted)[..., 0] - logits.scatter(-1, drafted, -torch.inf).amax(-1)
-        verdicts.append((lead > MARGIN).all(-1))
-    return torch.cat(verdicts)
+        verdicts[batch] = (lead > MARGIN).all(-1)
+    return verdicts
 
 
-def shared_length(openings: torch.Tensor, row_length: int) -> int:
-    """How many leading tokens are worth running once for all the neighbours that share them.
-
-    In an exhaustive run, ten rows at a time begin `<s>123+45`, which is half of their work.
-    """
-    if len(openings) < 2 or not openings.shape[1]:
-        return 0
-    repeats = (openings[1:] == openings[:-1]).cumprod(1).sum(0)  # rows, by length of opening
-    saved = repeats * torch.arange(1, openings.shape[1] + 1, device=openings.device)
-    return int(saved.argmax()) + 1 if saved.max() > MIN_SAVING * len(openings) * row_length else 0
+def tightest_packing(openings: torch.Tensor, length: int) -> Packing:
+    """Of the openings that neighbouring rows share, use the one that leaves the fewest tokens."""
+    in_common = (openings == openings.roll(1, 0)).cumprod(1).sum(1)  # with the row before
+    in_common[0] = -1
+    sizes = {0, *in_common[1:].tolist()} if length < PACK_TOKENS else {0}
+    packings = (pack(in_common < size, size, length) for size in sorted(sizes))
+    return min(packings, key=lambda packing: len(packing.members) * packing.tokens)
 
 
-def cache_of(llama: LlamaForCausalLM, openings: torch.Tensor) -> DynamicCache:
-    is_new = (openings != openings.roll(1, 0)).any(1)
-    is_new[0] = True
-    cache = DynamicCache()
-    llama(input_ids=openings[is_new], cache=cache, use_cache=True, logits_to_keep=1)
-    cache.batch_select_indices(is_new.cumsum(0) - 1)
-    return cache
+def pack(starts_run: torch.Tensor, opening: int, length: int) -> Packing:
+    """Cut each run of rows that share an opening into sequences."""
+    row = torch.arange(len(starts_run))
+    place_in_run = row - (row * starts_run).cummax(0).values
+    tail = length - opening
+    branches = max(1, min((PACK_TOKENS - opening) // tail, int(place_in_run.max()) + 1))
+    first = row[place_in_run % branches == 0]
+    last = (first.roll(-1) - 1) % len(row)
+    members = torch.minimum(first[:, None] + torch.arange(branches), last[:, None])
+    return Packing(members, opening, -(-(opening + branches * tail) // VECTOR) * VECTOR)

@@ -1,6 +1,7 @@
 import csv
 import json
 import pickle
+import random
 from dataclasses import replace
 from itertools import cycle
 
@@ -35,9 +36,14 @@ def test_ragged_batches_write_what_transformers_writes(learner):
     assert generate(learner.llama, learner.vocabulary, prompts, 3) == expected
 
 
-@pytest.mark.parametrize("saving", [0, 1], ids=["shared openings", "whole rows"])
-def test_one_pass_tells_what_generation_would_write(learner, attempts, saving, monkeypatch):
-    monkeypatch.setattr(drafts, "MIN_SAVING", saving)
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("pack_tokens", [1, 16, 64])
+def test_one_pass_tells_what_generation_would_write(
+    learner, attempts, pack_tokens, shuffled, monkeypatch
+):
+    monkeypatch.setattr(drafts, "PACK_TOKENS", pack_tokens)
+    if shuffled:
+        attempts = random.Random(0).choices(attempts, k=300)
     monkeypatch.setattr(drafts, "MARGIN", 0)
     follows = drafts.follows_drafts(learner, [attempt.question for attempt in attempts])
     assert follows == [attempt.correct for attempt in attempts]
