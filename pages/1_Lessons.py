@@ -1,3 +1,7 @@
-from explorer.ui.frame import open_page
+"""A guided tour. Each lesson is one file in explorer/ui/lessons."""
 
-open_page("Lessons")
+from explorer.ui.frame import open_page
+from explorer.ui.tour import choose_lesson, teach
+
+open_page("Lessons", "Predict what a model will do, watch it, then read why.")
+teach(choose_lesson())

@@ -1,0 +1,40 @@
+"""What a lesson is: the student predicts, sees the live figure, and then reads why."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import NamedTuple
+
+from explorer.ui import lessons
+
+
+class Outcome(NamedTuple):
+    choice: str  # the one that came true, picked by measuring
+    explanation: str  # Markdown, with computed numbers; about 100 words fit beside the figure
+
+
+@dataclass(frozen=True)
+class Lesson:
+    order: int
+    label: str  # a word or two, for the row of lessons
+    title: str
+    introduction: str  # Markdown: two sentences or so, which put each new term in bold
+    question: str
+    choices: tuple[str, ...]
+    # Draws the picture. It is told whether the student has predicted, so as not to tell too soon.
+    figure: Callable[[bool], None]
+    outcome: Callable[[], Outcome]
+    # The page on which to go further: its name, a label, and the settings to open it with.
+    further: tuple[str, str, dict[str, str]] | None = None
+
+
+@cache
+def all_lessons() -> dict[str, Lesson]:
+    """By the name in their links, in the order of the tour."""
+    found = {
+        module.name.replace("_", "-"): import_module(f"{lessons.__name__}.{module.name}").LESSON
+        for module in iter_modules(lessons.__path__)
+    }
+    return dict(sorted(found.items(), key=lambda item: item[1].order))

@@ -1,0 +1,55 @@
+"""What a compiled transformer is."""
+
+from functools import cache
+
+from explorer.problems.selection import Sample
+from explorer.runtime.report import Report
+from explorer.ui import models
+from explorer.ui.exhibits import watch
+from explorer.ui.lesson import Lesson, Outcome
+from explorer.ui.settings import Settings
+
+RIPPLE = Settings("ripple", 3)
+PROBLEMS = 500
+CHOICES = FEW, MOST, ALL = "Fewer than half", "Most, but not all", "Every one"
+
+
+def figure(predicted: bool) -> None:
+    watch(RIPPLE, "478+365", "compiled")
+
+
+@cache
+def examination() -> Report:
+    model = models.load(RIPPLE).model
+    from explorer.runtime.verify import verify
+
+    return verify(model, Sample(model.domain, PROBLEMS))
+
+
+def outcome() -> Outcome:
+    report, parameters = examination(), models.load(RIPPLE).parameters
+    return Outcome(
+        ALL if not report.wrong else MOST if report.accuracy >= 0.5 else FEW,
+        f"It got {report.correct} of {report.total} right, without seeing one example.\n\n"
+        "A **compiler** translates a program into another form. Ours took the method that you "
+        f"learnt at school and worked out all {parameters:,} parameters, so that running the "
+        "transformer *is* running the method.\n\n"
+        "So we know what every number inside it means, and can count exactly what arithmetic "
+        "costs. That shows what a transformer *can* do, not what a chatbot has learnt to do.",
+    )
+
+
+LESSON = Lesson(
+    order=10,
+    label="Compiled",
+    title="A transformer that was never trained",
+    introduction="A **transformer**, the network inside a chatbot, reads and writes **tokens** "
+    "(here, single symbols). To write one, it runs a stack of steps called **layers**, steered by "
+    "stored numbers called **parameters**. Usually these are **trained**: tuned on many examples.",
+    question=f"This one, `ripple`, was never trained. We set it {PROBLEMS} sums, differences and "
+    f"products of numbers with up to {RIPPLE.digits} digits. How many will it get right?",
+    choices=CHOICES,
+    figure=figure,
+    outcome=outcome,
+    further=("Graph", "See the program", {"model": "ripple", "digits": "3", "ops": "+-*"}),
+)
