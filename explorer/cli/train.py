@@ -21,7 +21,7 @@ def train(
     recipe: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[--OPTION VALUE]...",
+            metavar="--OPTION VALUE",
             help="Changes to the recipe: --layers, --hidden-size, --mlp-size, --heads, --steps, "
             "--batch-size, --learning-rate, or any other field of the recipe in history.json.",
         ),
