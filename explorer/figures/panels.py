@@ -1,0 +1,17 @@
+"""Small pictures in plain HTML, which draw at once, wrap on a phone and follow the theme."""
+
+from jinja2 import Environment, FileSystemLoader
+
+from explorer.figures.palette import RIGHT, WRONG
+from explorer.figures.player import WEB
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(WEB / "panels"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+
+
+def panel(template: str, **data: object) -> str:
+    """Everything in `data` is escaped, so users' text stays text."""
+    body = _TEMPLATES.get_template(f"{template}.html").render(**data)
+    style = _TEMPLATES.get_template("panels.css").render(right=RIGHT, wrong=WRONG)
+    return f'<div class="panel"><style>{style}</style>{body}</div>'
