@@ -85,7 +85,7 @@ class SplitAdditionDomain(ReversedAdditionDomain):
 
     def __post_init__(self) -> None:
         if not 1 <= self.digits <= MAX_DIGITS:
-            raise Refusal(f"A trained adder takes 1 to {MAX_DIGITS} digits, not {self.digits}.")
+            raise Refusal(f"Pairs of {self.digits} digits cannot be split; use 1 to {MAX_DIGITS}.")
         if not 1 <= self.train_size <= most_examples(self.digits):
             raise Refusal(
                 f"A {self.digits}-digit adder trains on 1 to {most_examples(self.digits):,} "

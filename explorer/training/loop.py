@@ -1,5 +1,6 @@
 """The one training loop. It knows no task, and reports through a callback."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 import torch
 
+from explorer.refusal import Refusal
 from explorer.runtime.verify import verify
 from explorer.training.history import History, Point
 from explorer.training.learner import Learner, random_model, set_weights
@@ -55,6 +57,11 @@ def train(
     while not history.finished:
         examples = task.batch(history.step)
         loss = learner.learn(examples, recipe.rate(history.step))
+        if not math.isfinite(loss):
+            raise Refusal(
+                f"The loss became {loss} at step {history.step + 1}; "
+                "start again with a lower learning rate."
+            )
         losses.append(loss)
         tokens = history.tokens + sum(len(example.ids) for example in examples)
         history = replace(history, step=history.step + 1, tokens=tokens)
