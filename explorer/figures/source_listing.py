@@ -1,0 +1,56 @@
+"""A calculator's source, with the stage that each line builds."""
+
+import ast
+import linecache
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.compiler.graph import Graph, Node
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    lines: list[str]
+    stages: dict[int, str]  # by line number, from 1
+
+
+def listings(graph: Graph) -> dict[str, Listing]:
+    """By path: the file that starts the graph, then the others in which nodes are named."""
+    files = dict.fromkeys(file for node in graph.nodes for file, _ in _readable(node)[:1])
+    made: defaultdict[tuple[str, int], Counter[str]] = defaultdict(Counter)
+    for node in graph.nodes:
+        for call in node.source:
+            made[call][node.stage] += 1
+    found = {}
+    for file in files:
+        lines = linecache.getlines(file)
+        # A call that builds several stages takes the colour of the largest.
+        calls = {n: stages.most_common(1)[0][0] for (f, n), stages in made.items() if f == file}
+        blocks = {n: stage for n, stage in _stage_blocks(lines) if stage in graph.stages}
+        found[file] = Listing(Path(file).name, [line.rstrip() for line in lines], blocks | calls)
+    return found
+
+
+def _readable(node: Node) -> list[tuple[str, int]]:
+    """Generated code, such as a dataclass's `__init__`, has no file to show."""
+    return [(file, line) for file, line in node.source if linecache.getline(file, line)]
+
+
+def _stage_blocks(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """The lines under each `with g.stage("name"):`, outer blocks first."""
+    try:
+        tree = ast.parse("".join(lines))
+    except SyntaxError:  # a reader is editing the file, or it is a notebook's cell
+        return
+    for block in ast.walk(tree):
+        match block:
+            case ast.With(
+                items=[
+                    ast.withitem(ast.Call(ast.Attribute(attr="stage"), [ast.Constant(str(stage))]))
+                ],
+                end_lineno=int(last),
+            ):
+                yield from ((line, stage) for line in range(block.lineno, last + 1))

@@ -1,0 +1,121 @@
+"""The three views of the Allocation page. Their figures are shared: never change one."""
+
+import threading
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+from cachetools import LRUCache, cached
+from streamlit.delta_generator import DeltaGenerator
+
+from explorer.compiler.plan import Plan
+from explorer.figures.allocation import allocation_map
+from explorer.figures.matrices import LEGIBLE_ROWS, MATRICES, matrix_figure, named_matrix
+from explorer.figures.occupancy import occupancy
+from explorer.ui.charts import show_chart
+from explorer.ui.messages import plain
+from explorer.ui.models import load_compiled, run
+from explorer.ui.settings import Settings
+from explorer.ui.token_picker import pick_token
+
+CACHED_FIGURES = 32
+# Names need room, so on a phone these charts scroll sideways.
+_KEEP_WIDE = """<style>
+.st-key-chart-residual-stream, .st-key-chart-weights { overflow: auto hidden; }
+.st-key-chart-residual-stream > div, .st-key-chart-weights > div { min-width: 900px; }
+</style>"""
+
+
+def show_map(settings: Settings, typed: str, controls: DeltaGenerator) -> None:
+    plan = load_compiled(settings).plan
+    if controls.toggle("Real activations", key="activations", bind="query-params"):
+        traced = run(settings, typed)
+        with controls:
+            position = pick_token(traced)
+        figure = _activations(settings, typed, position)
+        notice = (
+            "These are the numbers in the model at this token; a blank is 0. Outlined ones are "
+            "still needed. The others are **dead values**, which stay until their column is reused."
+        )
+    else:
+        figure = _owners(settings)
+        reuses = len(plan.homes) - len({home.column for home in plan.homes.values()})
+        notice = (
+            f"**{len(plan.homes):,} values share {plan.hidden_size} columns.** Each bar runs from "
+            f"when a value is written until it is last read, and {reuses:,} of them take over the "
+            "column of a dead one. Point at a bar for its full name; the chart's toolbar zooms."
+        )
+    alt = "A map of the residual stream, with layers across and columns down."
+    st.html(_KEEP_WIDE)
+    show_chart(figure, "residual-stream", alt)
+    st.markdown(notice)
+
+
+def show_occupancy(settings: Settings) -> None:
+    plan = load_compiled(settings).plan
+    layers = plan.layers
+    alt = "Stacked bars of the used and unused neurons and heads in each layer."
+    show_chart(_occupancy(settings), "neurons-and-heads", alt)
+    st.markdown(
+        f"**{sum(layer.neurons for layer in layers):,} of {len(layers) * plan.mlp_width:,} neurons "
+        f"and {sum(len(layer.heads) for layer in layers):,} of {len(layers) * plan.heads:,} heads "
+        "are at work.** Llama gives every layer the shape of the busiest, so the rest are zeros."
+    )
+
+
+def show_weights(settings: Settings, controls: DeltaGenerator) -> None:
+    model = load_compiled(settings)
+    compact: dict[str, Any] = {"label_visibility": "collapsed", "width": 150}
+    name = controls.selectbox(
+        "Matrix", list(MATRICES), list(MATRICES).index("gate"), key="matrix", **compact
+    )
+    layer = controls.selectbox(
+        "Layer",
+        range(1, len(model.plan.layers) + 1),
+        _first_carry_layer(model.plan) - 1,
+        format_func="layer {}".format,
+        disabled=not MATRICES[name].in_layer,
+        key="layer",
+        **compact,
+    )
+    matrix = named_matrix(model, layer, name)
+    used = len(matrix.rows)
+    if not used:
+        st.info(f"Layer {layer} has no work for its {name} matrix, so every weight in it is 0.")
+        return
+    windows = {
+        f"rows {start}–{min(start + LEGIBLE_ROWS, used) - 1}": slice(start, start + LEGIBLE_ROWS)
+        for start in range(0, used, LEGIBLE_ROWS)
+    }
+    if len(windows) > 1:
+        windows[f"all {used:,} rows"] = slice(None)
+    window = controls.selectbox("Rows", list(windows), **compact | {"width": 170})
+    alt = f"A heatmap of the {name} matrix, with named rows and columns."
+    st.html(_KEEP_WIDE)
+    show_chart(matrix_figure(matrix, windows[window]), "weights", alt)
+    st.markdown(
+        f"**{plain(MATRICES[name].meaning)}** {used:,} of its {matrix.all_rows:,} rows are in use. "
+        "A blank is 0, and columns of zeros are left out."
+    )
+
+
+def _first_carry_layer(plan: Plan) -> int:
+    """The most interesting layer to open on."""
+    carries = (node for node in plan.graph.nodes if node.kind == "mlp" and node.stage == "carry")
+    return min((plan.homes[node].layer for node in carries), default=1)
+
+
+@cached(LRUCache(CACHED_FIGURES), condition=threading.Condition())
+def _owners(settings: Settings) -> go.Figure:
+    return allocation_map(load_compiled(settings).plan)
+
+
+@cached(LRUCache(CACHED_FIGURES), condition=threading.Condition())
+def _activations(settings: Settings, typed: str, position: int) -> go.Figure:
+    residual = run(settings, typed).residual[:, position]
+    return allocation_map(load_compiled(settings).plan, residual)
+
+
+@cached(LRUCache(CACHED_FIGURES), condition=threading.Condition())
+def _occupancy(settings: Settings) -> go.Figure:
+    return occupancy(load_compiled(settings).plan)

@@ -1,0 +1,34 @@
+"""Where every value lives: residual columns, neurons, heads and weights."""
+
+import streamlit as st
+
+from explorer.ui.allocation import show_map, show_occupancy, show_weights
+from explorer.ui.frame import open_page
+from explorer.ui.messages import refusals
+from explorer.ui.models import load_compiled
+from explorer.ui.problem_box import problem_box
+
+VIEWS = MAP, OCCUPANCY, WEIGHTS = "Residual stream", "Neurons and heads", "Weights"
+
+settings = open_page("Allocation", "Where each value lives, and which weights put it there.")
+typed = problem_box(settings)
+with refusals(), st.spinner("Compiling…"):
+    load_compiled(settings)
+
+controls = st.container(horizontal=True, vertical_alignment="center")
+view = controls.segmented_control(
+    "View",
+    VIEWS,
+    default=MAP,
+    required=True,
+    key="part",
+    bind="query-params",
+    label_visibility="collapsed",
+)
+with refusals():
+    if view == MAP:
+        show_map(settings, typed, controls)
+    elif view == OCCUPANCY:
+        show_occupancy(settings)
+    else:
+        show_weights(settings, controls)

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+
+from explorer import catalog
+from explorer.figures.allocation import allocation_map
+from explorer.figures.matrices import MATRICES, matrix_figure, named_matrix
+from explorer.figures.occupancy import occupancy
+from explorer.runtime.trace import trace
+
+
+@pytest.fixture(scope="module", params=["ripple", "scratchpad", "lookup"])
+def model(request):
+    return catalog.load(request.param, 1 if request.param == "lookup" else 3, "+-*")
+
+
+def test_the_map_shows_each_columns_holder_in_every_slot(model):
+    plan = model.plan
+    bars = [
+        (column, start, start + length, text)
+        for stage in allocation_map(plan).data[1:]
+        for column, start, length, text in zip(
+            stage.y, stage.base, stage.x, stage.hovertext, strict=True
+        )
+    ]
+    for slot in range(2 * len(plan.layers) + 1):
+        drawn = [(c, text.partition("</b>")[0][3:]) for c, a, b, text in bars if a < slot < b]
+        assert sorted(drawn) == sorted((c, node.name) for c, node in plan.holders(slot).items())
+
+
+def test_activations_replace_the_owners(model):
+    residual = trace(model, model.ask("7-9")).residual[:, 4]
+    heatmap, outlines = allocation_map(model.plan, residual).data
+    assert np.array_equal(heatmap.customdata, residual.T)
+    assert np.array_equal(np.sign(heatmap.z), np.sign(residual.T))
+    assert any("<b>right ones = 9</b>" in text for text in outlines.hovertext)
+
+
+def test_the_neurons_and_heads_shown_as_used_are_those_with_weights(model):
+    plan, bars = model.plan, occupancy(model.plan).data
+    for axis, width, module, rows_each in (
+        ("y", plan.mlp_width, "mlp.gate_proj", 1),
+        ("y2", plan.heads, "self_attn.q_proj", 4),
+    ):
+        for index, layer in enumerate(model.llama.model.layers):
+            weights = layer.get_submodule(module).weight.numpy()
+            at_work = weights.reshape(len(weights) // rows_each, -1).any(axis=1).sum()
+            counts = {
+                bar.name: dict(zip(bar.x, bar.y, strict=True)).get(index + 1, 0)
+                for bar in bars
+                if bar.yaxis == axis
+            }
+            assert sum(counts.values()) == width
+            assert counts["unused"] == width - at_work
+
+
+@pytest.mark.parametrize("name", MATRICES)
+def test_every_weight_that_is_not_zero_has_a_named_row_and_column(model, name):
+    for layer in range(1, len(model.plan.layers) + 1):
+        matrix = named_matrix(model, layer, name)
+        real = model.llama.get_parameter(f"{MATRICES[name].module.format(layer - 1)}.weight")
+        assert np.count_nonzero(matrix.weights) == np.count_nonzero(real.numpy())
+        for row, column in np.argwhere(matrix.weights):
+            assert not matrix.rows[row].endswith(": unused")
+            assert not matrix.columns[column].endswith(": free")
+            assert name in ("up", "down") or not matrix.columns[column].endswith("(dead)")
+
+
+def test_the_gates_of_a_carry_read_its_total_and_the_carry_before():
+    model = catalog.load("ripple", 3, "+")
+    plan = model.plan
+    layer = plan.homes[plan.graph.by_name["carry into the hundreds"]].layer
+    matrix = named_matrix(model, layer, "gate")
+    row = next(i for i, name in enumerate(matrix.rows) if name.endswith(": tens digit"))
+    heatmap = matrix_figure(matrix, slice(row, row + 1)).data[0]
+    read = {x.partition(": ")[2]: w for x, w in zip(heatmap.x, heatmap.customdata[0], strict=True)}
+    assert read == {"one": -9 * 128, "tens total": 128, "carry into the tens": 128}
