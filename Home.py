@@ -20,7 +20,7 @@ with refusals(), st.spinner("Compiling…"):
     loaded = models.load(settings)
     story = story_of(settings, typed)
 
-picture, figures = st.columns([5, 2], gap="medium")
+picture, figures = st.columns([3, 2], gap="medium")
 with picture:
     play([story], "home-player")
     st.caption(
@@ -42,9 +42,10 @@ with figures:
         "Tokens": (len(story.written), "Symbols written for this answer, the end token included."),
         "Parameters": (loaded.parameters, "All its weights. In a compiled model most are zero."),
     }
-    with st.container(horizontal=True, border=True):
-        for label, (size, meaning) in sizes.items():
-            st.metric(label, f"{size:,}", help=meaning, width=105 if size < 10**6 else "content")
+    with st.container(border=True):
+        tiles = [*st.columns(3), *st.columns(2)]
+        for tile, (label, (size, meaning)) in zip(tiles, sizes.items(), strict=False):
+            tile.metric(label, f"{size:,}", help=meaning)
         verb = "Compiled" if settings.is_compiled else "Loaded"
-        st.metric(f"{verb} in", f"{loaded.seconds * 1000:,.0f} ms", width="content")
+        tiles[-1].metric(f"{verb} in", f"{loaded.seconds * 1000:,.0f} ms")
     page_link("Lessons", "New here? Take the tour", ":material/school:")

@@ -17,6 +17,7 @@ from explorer.compiler import (
     where,
 )
 from explorer.compiler.value import as_value
+from explorer.problems.arithmetic import OPERATION_NAMES
 from explorer.problems.vocabulary import START, Vocabulary
 
 DIGITS = tuple("0123456789")
@@ -59,7 +60,7 @@ def read_prompt(g: GraphBuilder, width: int, ops: str) -> Prompt:
     digit = g.token("digit on this token", lambda token: int(token) if token in DIGITS else 0)
     is_digit = g.token("is a digit", lambda token: token in DIGITS)
     is_operator = g.token("is an operator", lambda token: token in tuple(ops))
-    is_equals = g.token("is =", lambda token: token == "=")
+    is_equals = g.token("is an equals sign", lambda token: token == "=")
 
     with g.stage("read operands"):
         # Every token gathers the number that ends just before it. Any symbol on the way
@@ -72,15 +73,10 @@ def read_prompt(g: GraphBuilder, width: int, ops: str) -> Prompt:
             number.append(g.let(f"{place(column)} of the last number", relu(found)))
 
         # The operator's number is the left operand, and the number at `=` is the right one.
-        left, right = (
-            [
-                g.let(f"{side} {place(column)}", first(mark, gathered), side, column)
-                for column, gathered in enumerate(number)
-            ]
-            for side, mark in (("left", is_operator), ("right", is_equals))
-        )
+        left = _fetch_operand(g, "left", is_operator, number)
+        right = _fetch_operand(g, "right", is_equals, number)
         operator_is = {op: _operator_flag(g, op, ops, is_operator) for op in ops}
-        answering = g.let("has seen =", first(is_equals, is_equals))
+        answering = g.let("has seen the equals sign", first(is_equals, is_equals))
 
     with g.stage("check the prompt"):
         invalid = _is_invalid(g, ops, symbols, is_operator, is_equals)
@@ -95,11 +91,20 @@ def count(g: GraphBuilder, name: str, flag: Value, span: int, role: Role | None 
         return g.let(name, add_up(back(step, nearby) for step in range(0, span, hop)), role)
 
 
+def _fetch_operand(g: GraphBuilder, side: Role, mark: Value, number: list[Value]) -> list[Value]:
+    return [
+        g.let(f"{side} {place(column)}", first(mark, digit), side, column)
+        for column, digit in enumerate(number)
+    ]
+
+
 def _operator_flag(g: GraphBuilder, operator: str, ops: str, is_operator: Value) -> Value:
     if ops == operator:
         return constant(1)
-    is_this_one = g.token(f"is {operator}", lambda token: token == operator)
-    return g.let(f"operator is {operator}", first(is_operator, is_this_one))
+    is_this_one = g.token(
+        f"is the sign of {OPERATION_NAMES[operator]}", lambda token: token == operator
+    )
+    return g.let(f"problem is {OPERATION_NAMES[operator]}", first(is_operator, is_this_one))
 
 
 def _is_invalid(
@@ -118,5 +123,5 @@ def _is_invalid(
     misplaced = where(is_operator, had_operator, where(is_equals, 1 - had_operator, is_foreign))
 
     fault = where(bad_operand, 1, misplaced)
-    verdict_is_in = g.let("is a fault or =", where(is_equals, 1, fault))
+    verdict_is_in = g.let("ends the check", where(is_equals, 1, fault))
     return g.let("prompt is invalid", first(verdict_is_in, g.let("is a fault", fault)))

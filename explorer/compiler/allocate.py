@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Block, Head, Home, Layer, Plan, Write
-from explorer.compiler.schedule import CHANNELS, Schedule, hardware, layer_of
+from explorer.compiler.schedule import CHANNELS, Schedule, hardware, layer_of, weights_per_column
 from explorer.compiler.units import Copy, Curve, Look, Neurons
 from explorer.compiler.value import Value, constant
 
@@ -98,4 +98,4 @@ def _shape(columns: int, fewest_heads: int, neurons: int) -> tuple[int, int]:
     """The cheapest (hidden size, heads). Llama wants the one to be a multiple of the other."""
     choices = range(fewest_heads, fewest_heads * 3 // 2 + 1)  # idle heads still take time to run
     shapes = [(-(-columns // heads) * heads, heads) for heads in choices]
-    return min(shapes, key=lambda shape: shape[0] * (3 * neurons + 4 * CHANNELS * shape[1]))
+    return min(shapes, key=lambda shape: shape[0] * weights_per_column(neurons, shape[1]))

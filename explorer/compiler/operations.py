@@ -94,7 +94,7 @@ def _copy(look: Look, operand: Operand) -> Value:
     value = named(operand)
     if value.is_constant:
         return value
-    return of_unit(Copy(look, value), value.low, value.high, "({} from {})", value, look)
+    return of_unit(Copy(look, value), value.low, value.high, "({!p} from {})", value, look)
 
 
 def _switched_off(branch: Value, off: Value) -> list[tuple[int, Value]]:

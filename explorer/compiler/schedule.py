@@ -5,15 +5,17 @@ Time is counted in slots: 0 is the embedding, then layer k (from 1) has its atte
 to the widest one, so nodes with slack wait for a layer that has room.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from explorer.compiler.graph import Graph, Node
 from explorer.compiler.units import Copy, Look, Neurons, Recall, Unit
 
 CHANNELS = 4  # values that one head copies
-ATTEMPTS = 3
+ATTEMPTS = 4
+
+Needs: TypeAlias = Mapping[Node, set[Neurons | Copy]]
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ def layer_of(slot: int) -> int:
     return (slot + 1) // 2
 
 
+def weights_per_column(neurons: int, heads: int) -> int:
+    """A neuron has three vectors of weights, and each channel of a head has four."""
+    return 3 * neurons + 4 * CHANNELS * heads
+
+
 def hardware(unit: Unit) -> Neurons | Copy:
     """What runs the unit. Nodes in one slot share it."""
     return unit.table if isinstance(unit, Recall) else unit
@@ -39,25 +46,43 @@ class _Load:
 
     width: int = 0
     running: set[Neurons | Copy] = field(default_factory=set)
-    channels: Counter[Look] = field(default_factory=Counter)
+    channels: dict[Look, int] = field(default_factory=dict)
 
-    def take(self, needs: set[Neurons | Copy], room: int | None) -> bool:
+    def take(self, node: Node, needs: set[Neurons | Copy], room: int | None = None) -> bool:
         """Add a node's hardware, unless that would exceed `room`."""
-        new = needs - self.running
-        looks = Counter(part.look for part in new if isinstance(part, Copy))
-        extra = sum(part.size for part in new if not isinstance(part, Copy))
-        for look, count in looks.items():
-            extra += _heads(self.channels[look] + count) - _heads(self.channels[look])
+        new, extra = needs - self.running, 0
+        channels: dict[Look, int] = {}
+        for part in new:
+            if isinstance(part, Copy):
+                used = channels.get(part.look) or self.channels.get(part.look, 0)
+                channels[part.look] = used + 1
+                extra += used % CHANNELS == 0
+            else:
+                extra += part.size
         # Work that this slot is already doing for a sibling is always cheapest here.
         rides_along = bool(needs) and not extra
-        if not any(isinstance(part, Copy) for part in needs):
-            extra += 1  # the neuron that adds its linear part and clears its column
+        extra += node.kind == "mlp"  # the neuron that adds its linear part and clears its column
         if room is not None and self.width + extra > room and not rides_along:
             return False
         self.width += extra
         self.running |= new
-        self.channels.update(looks)
+        self.channels |= channels
         return True
+
+
+class _Search:
+    """Bisects for the least room that a layer can be held to."""
+
+    def __init__(self, least: int) -> None:
+        self.room = self.too_tight = least
+        self.reached: list[int] = []
+
+    def settles(self, reached: int) -> bool:
+        self.reached.append(reached)
+        if reached > self.room:
+            self.too_tight = self.room
+        self.room = (self.too_tight + min(self.reached) + 1) // 2
+        return min(self.reached) <= self.too_tight * 11 // 10 + 1
 
 
 def schedule(graph: Graph) -> Schedule:
@@ -66,29 +91,36 @@ def schedule(graph: Graph) -> Schedule:
     deadlines = _latest_slots(graph, depth)
     needs = {node: set(map(hardware, node.definition.units)) for node in graph.nodes}
 
-    # No schedule is narrower than the nodes that have no slack. Start there, and give way.
-    forced = [_Load() for _ in range(2 * depth + 1)]
-    for node in graph.nodes:
-        if earliest[node] == deadlines[node]:
-            forced[earliest[node]].take(needs[node], None)
-    room = _widest(forced)
+    neurons, heads = (_Search(least) for least in _least_room(earliest, deadlines, needs, depth))
     attempts = []
     for _ in range(ATTEMPTS):
-        slots, loads = _fill(graph, deadlines, needs, room, depth)
-        neurons, heads = _widest(loads)
-        # Each neuron takes three rows of weights, and each head four for every channel.
-        attempts.append((3 * neurons + 4 * CHANNELS * heads, slots))
-        if neurons <= room[0] * 1.05 and heads <= room[1]:
+        slots, loads = _fill(graph, deadlines, needs, (neurons.room, heads.room), depth)
+        most_neurons, most_heads = _widest(loads)
+        attempts.append((weights_per_column(most_neurons, most_heads), slots))
+        if neurons.settles(most_neurons) & heads.settles(most_heads):
             break
-        room = _give_way(room[0], neurons), _give_way(room[1], heads)
     _, slots = min(attempts, key=lambda attempt: attempt[0])
     return Schedule(graph, slots, depth, _critical_path(graph, earliest))
+
+
+def _least_room(
+    earliest: Mapping[Node, int], deadlines: Mapping[Node, int], needs: Needs, depth: int
+) -> tuple[int, int]:
+    """No schedule is narrower than the nodes that have no slack, or than the average layer."""
+    forced, everything = [_Load() for _ in range(2 * depth + 1)], _Load()
+    for node, slot in earliest.items():
+        if slot == deadlines[node]:
+            forced[slot].take(node, needs[node])
+        if node.kind == "mlp":
+            everything.take(node, needs[node])
+    neurons, heads = _widest(forced)
+    return max(neurons, everything.width // depth), heads
 
 
 def _fill(
     graph: Graph,
     deadlines: Mapping[Node, int],
-    needs: Mapping[Node, set[Neurons | Copy]],
+    needs: Needs,
     room: tuple[int, int],
     depth: int,
 ) -> tuple[dict[Node, int], list[_Load]]:
@@ -104,7 +136,7 @@ def _fill(
             node
             for node in sorted(ready, key=order.__getitem__)
             if node.kind == kind
-            and load.take(needs[node], room[slot % 2] if 0 < slot < deadlines[node] else None)
+            and load.take(node, needs[node], room[slot % 2] if 0 < slot < deadlines[node] else None)
         ]
         slots.update(dict.fromkeys(placed, slot))
         ready = [node for node in ready if node not in slots]
@@ -148,11 +180,3 @@ def _misfit(node: Node, slot: int) -> bool:
 def _widest(loads: list[_Load]) -> tuple[int, int]:
     """(neurons, heads), so that `[slot % 2]` picks the one for a slot."""
     return max(load.width for load in loads[2::2]), max(load.width for load in loads[1::2])
-
-
-def _give_way(room: int, reached: int) -> int:
-    return room + max(0, (reached - room + 2) // 3)
-
-
-def _heads(channels: int) -> int:
-    return -(-channels // CHANNELS)

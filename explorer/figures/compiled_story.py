@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 SIGNALS = {"1": "gen", "0": "prop", "−1": "stop"}
 BLANK = ("0", *SIGNALS.values())  # what an empty column holds
+CARRY_SAVE = "Carry-save: all columns at once keep their low part and hand the rest to the left."
 
 
 def compiled_story(traced: Trace, plan: Plan) -> Story:
@@ -27,6 +29,9 @@ def compiled_story(traced: Trace, plan: Plan) -> Story:
     written = vocabulary.pattern.findall(attempt.written + END)[: len(traced.writing_positions)]
     steps = [*_across_layers(traced, plan, problem), *_across_tokens(traced, plan, written)]
     steps.sort(key=lambda step: (step.token, step.layer))
+    leftmost = 1 + max((cell.column for step in steps for cell in step.cells), default=0)
+    minus = (Cell("digit", leftmost, "−"),)
+    steps = [replace(s, cells=minus) if s.writes and written[s.token] == "-" else s for s in steps]
     return Story(
         traced.model.name,
         problem.text,
@@ -63,9 +68,13 @@ def _across_layers(traced: Trace, plan: Plan, problem: Problem) -> Iterator[Step
         last = [cell for cell in new if cell.row == "carry" and cell.column not in digit_columns]
         new += [cell._replace(row="digit") for cell in last]
         new = [c for c in new if c.column < lengths.get(c.row, columns) or c.text not in BLANK]
+        # The sums of products stay on the paper, and carry-save works on the row below them.
+        saved = [c.row == "product" and (c.row, c.column) in on_paper for c in new]
+        new = [c._replace(row="total") if moved else c for c, moved in zip(new, saved, strict=True)]
         on_paper |= {(cell.row, cell.column): cell.text for cell in new}
         if new:
-            yield Step(0, layer, _caption(new, on_paper, problem), tuple(new))
+            caption = CARRY_SAVE if any(saved) else _caption(new, on_paper, problem)
+            yield Step(0, layer, caption, tuple(new))
             idle.clear()
         else:
             idle.append(layer)
@@ -96,9 +105,7 @@ def _caption(new: list[Cell], on_paper: dict[tuple[str, int], str], problem: Pro
             "*": "The digit products that land in each column are added up.",
         }[problem.operator]
     if "product" in rows:
-        if "left" in rows:
-            return "Attention lines up the digits, and all their products are taken at once."
-        return "Carry-save: all columns at once keep their low part and hand on the rest."
+        return "Every digit is multiplied by every other at once, and each column adds up its own."
     if "digit" in rows:
         if ("total", 0) in on_paper:
             return f"Every column takes in its {passed}, and the digits are ready."
@@ -125,7 +132,8 @@ def _across_tokens(traced: Trace, plan: Plan, written: list[str]) -> Iterator[St
         cells: tuple[Cell, ...] = ()
         column = float(traced[moving["column"].name][at]) if "column" in moving else -1.0
         if column.is_integer() and 0 <= column <= index and column not in seen and token.isdigit():
-            nodes = [node for role, node in moving.items() if role != "column"]
+            left_out = ("column",) if column else ("column", "carry")  # none enters the ones
+            nodes = [node for role, node in moving.items() if role not in left_out]
             found = {n.role: _cell(n, int(column), traced[n.name][at]) for n in nodes}
             if found:
                 layer = max(plan.homes[node].layer for node in nodes)
@@ -141,14 +149,14 @@ def _across_tokens(traced: Trace, plan: Plan, written: list[str]) -> Iterator[St
 def _moving_caption(cells: list[Cell]) -> str:
     texts, column = {cell.row: cell.text for cell in cells}, cells[0].column
     caption = f"The {place(column)} hold {texts.get('total', 'their total')}"
-    if column and "carry" in texts:
+    if "carry" in texts:
         return f"{caption}, and the token just written gives a carry of {texts['carry']}."
     return f"{caption}."
 
 
 def _token_caption(token: str, index: int, written: list[str], redoes: bool) -> str:
     if token == END:
-        return "One more pass through every layer, to write the end token."
+        return "A last pass through every layer writes the end token."
     if token.startswith("["):
         return f"It writes the carry {token} into the text, where the next column will read it."
     if token == "=":

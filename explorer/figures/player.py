@@ -16,6 +16,7 @@ STYLE = (WEB / "player.css").read_text(encoding="utf-8")
 
 _ROW_STAGES = {
     "operand": "read operands",
+    "product": "multiply digits",
     "total": "column totals",
     "signal": "generate and propagate",
     "carry": "carry",

@@ -9,8 +9,11 @@ from explorer.ui.models import start_importing_torch
 from explorer.ui.settings import Settings, choose_settings, link_parameters
 
 
-def open_page(title: str, lead: str = "") -> Settings:
-    """Draw the links, the sidebar and the heading. `lead` says in a sentence what the page is."""
+def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
+    """Draw the links, the sidebar and the heading. `lead` says in a sentence what the page is.
+
+    A page that picks its own models has no `sidebar`, but still hands the settings on.
+    """
     logo = str(ASSETS / "logo.svg")
     st.set_page_config(
         title if title == "Carry Lab" else f"{title} · Carry Lab",
@@ -21,12 +24,10 @@ def open_page(title: str, lead: str = "") -> Settings:
     st.logo(logo, size="large")
     st.html(ASSETS / "app.css")
     links = st.container(horizontal=True, gap=None, key="page-links")
-    heading = st.container(horizontal=True, key="heading")
-    heading.title(title, anchor=False, width="content")
-    if lead:
-        heading.markdown(lead, width="content")
-    with st.container():  # holds any complaints about the link, so that nothing below shifts
-        settings = choose_settings()
+    with st.container(horizontal=True, key="heading"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(lead, width="content")
+        settings = choose_settings(sidebar)  # any complaint about the link appears here
     with links:
         for name in _pages():
             page_link(name)

@@ -43,7 +43,7 @@ def problem_box(settings: Settings) -> str:
 def show_answer(attempt: Attempt, whose: str = "The model's answer") -> None:
     """The model's answer beside the true one. Long ones wrap: no digit is hidden."""
     verdicts = {True: ":green-badge[✓ right]", False: ":red-badge[✗ wrong]", None: "unchecked"}
-    with st.container(horizontal=True, gap="large", key=f"answers-{whose.replace(' ', '-')}"):
+    with st.container(horizontal=True, gap="medium", key=f"answers-{whose.replace(' ', '-')}"):
         answer = plain(attempt.answer) or "(nothing)"
         st.metric(f"{whose} {verdicts[attempt.correct]}", answer, width="content")
         if attempt.question.expected is not None:

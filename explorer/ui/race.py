@@ -14,7 +14,7 @@ from explorer.ui.messages import plain, refusals
 from explorer.ui.settings import Settings, pickable
 
 THE_FOUR = ("ripple", "lookahead", "scratchpad", "lookup")
-OPENING_PROBLEM = "78*65"  # lookup stops at two digits
+OPENING_PROBLEM = "78+65"  # lookup stops at two digits
 
 
 def show_race() -> None:
@@ -48,7 +48,8 @@ def show_race() -> None:
         st.caption(
             "The clock ticks once for each layer run, and each calculator is compiled just wide "
             "enough for the problem. A wide layer costs one tick like any other, so this race "
-            "does not charge for width or parameters: the Scaling page does."
+            "does not charge for width or parameters: the Scaling page does. Try 99999999+1 to see "
+            "lookahead pull away."
         )
         offer_animation(stories)
 

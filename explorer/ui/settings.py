@@ -43,38 +43,50 @@ class Settings:
         )
 
 
-def choose_settings() -> Settings:
+def choose_settings(sidebar: bool) -> Settings:
     """Draw the sidebar, starting from the URL whenever that is not one that we wrote."""
-    state = st.session_state
-    if _linked() != state.get("link"):
+    if _linked() != st.session_state.get("link"):
         _follow_link()
-    with st.sidebar:
-        st.radio(
-            "Calculator",
-            pickable(),
-            captions=[plain(f"pays with {catalog.entry(name).pays_with}") for name in pickable()],
-            format_func=plain,
-            key="model",
-            on_change=_fit_width,
-        )
-        entry = catalog.entry(state.model)
-        calculator = entry if isinstance(entry, Calculator) else None
-        widest = max(SLIDER_DIGITS, state.digits, calculator.max_digits if calculator else 0)
-        st.slider("Width in digits", 1, widest, key="digits", disabled=not calculator)
-        st.segmented_control(
-            "Operators",
-            list(OPERATORS),
-            selection_mode="multi",
-            on_change=_keep_an_operator,
-            format_func=OPERATOR_LABELS.__getitem__,
-            key="ops",
-            width="stretch",
-            disabled=not calculator or len(calculator.operators) == 1,
-        )
+    entry = catalog.entry(st.session_state.model)
+    calculator = entry if isinstance(entry, Calculator) else None
+    if sidebar:
+        with st.sidebar:
+            _draw_sidebar(calculator)
     settings = _current(calculator)
     _follow_example(settings)
     _write_link()
     return settings
+
+
+def _draw_sidebar(calculator: Calculator | None) -> None:
+    st.radio(
+        "Calculator",
+        pickable(),
+        captions=[plain(f"pays with {catalog.entry(name).pays_with}") for name in pickable()],
+        format_func=plain,
+        key="model",
+        persist_state="session",
+        on_change=_fit_width,
+    )
+    st.slider(
+        "Width in digits",
+        1,
+        max(SLIDER_DIGITS, st.session_state.digits, calculator.max_digits if calculator else 0),
+        key="digits",
+        persist_state="session",
+        disabled=not calculator,
+    )
+    st.segmented_control(
+        "Operators",
+        list(OPERATORS),
+        selection_mode="multi",
+        format_func=OPERATOR_LABELS.__getitem__,
+        key="ops",
+        persist_state="session",
+        on_change=_keep_an_operator,
+        width="stretch",
+        disabled=not calculator or len(calculator.operators) == 1,
+    )
 
 
 def link_parameters() -> dict[str, str]:

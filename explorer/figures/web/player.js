@@ -4,8 +4,8 @@ const STEP_MS = 1400;
 const RACE_MS = 14000; // for the whole race, however long
 const END = "</s>";
 const SIGNS = { "+": "+", "-": "−", "*": "×" };
-const ROWS = ["carry", "left", "right", "total", "signal", "digit"];
-const ROW_NAMES = { total: "column total", signal: "signal", digit: "digit" };
+const ROWS = ["carry", "left", "right", "product", "total", "signal", "digit"];
+const ROW_NAMES = { product: "products", total: "total", signal: "signal", digit: "digit" };
 
 function make(parent, tag, className, text = "") {
   const node = parent.appendChild(document.createElement(tag));
@@ -14,7 +14,6 @@ function make(parent, tag, className, text = "") {
   return node;
 }
 
-const rowOf = (role) => (role === "product" ? "total" : role);
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 // Layers run one after another, and all over again for each token.
 const timeOf = (story, step) => step.token * story.layers + step.layer;
@@ -30,7 +29,10 @@ function paper(parent, story) {
   const carryName = story.operator === "-" ? "borrow" : "carry";
   const names = { ...ROW_NAMES, carry: carryName + (story.estimated ? " (estimate)" : "") };
   const boxes = new Map();
-  for (const row of ROWS.filter((row) => cells.some(([role]) => rowOf(role) === row))) {
+  const rows = ROWS.filter((row) => cells.some(([role]) => role === row));
+  if (rows.includes("product")) names.total = "carry-save";
+  grid.classList.toggle("tall", rows.length > 5);
+  for (const row of rows) {
     make(grid, "div", `label ${row}`, row === "right" ? SIGNS[story.operator] : (names[row] ?? ""));
     for (let column = columns - 1; column >= 0; column--) {
       const box = make(grid, "div", `cell ${row}`);
@@ -49,7 +51,7 @@ function paper(parent, story) {
       for (const [role, column, text] of step.cells) {
         const state = index >= done ? "waiting" : index === done - 1 ? "new" : "";
         if (index < done || role === "left" || role === "right") {
-          latest.set(`${rowOf(role)} ${column}`, { text, state });
+          latest.set(`${role} ${column}`, { text, state });
         }
       }
     });
@@ -72,6 +74,7 @@ function lane(parent, story) {
   make(header, "strong", "name", story.name);
   const verdict = make(header, "span", "");
   const clock = make(header, "span", "clock");
+  const caption = make(root, "p", "caption");
   const drawPaper = paper(root, story);
   const gauges = make(root, "div", "gauges");
   const layerLabel = make(gauges, "div", "gauge layer");
@@ -81,7 +84,6 @@ function lane(parent, story) {
   const tape = make(gauges, "div", "tape");
   make(tape, "span", "prompt", `${story.problem}=`);
   const tokens = story.written.map((token) => make(tape, "span", "", token === END ? "end" : token));
-  const caption = make(root, "p", "caption");
   const finish = story.layers * story.written.length;
 
   return (time, done = story.steps.filter((step) => timeOf(story, step) <= time).length) => {

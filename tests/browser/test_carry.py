@@ -1,0 +1,39 @@
+from playwright.sync_api import expect
+
+
+def test_the_animation_plays_pauses_steps_and_scrubs_without_the_server(visitor):
+    page = visitor.open("Carry", problem="999+1")
+    expect(page.locator(".caption")).to_contain_text("The ones hold 10: keep 0 and carry 1.")
+    page.get_by_role("button", name="Pause").click()
+
+    visitor.context.set_offline(True)
+    page.get_by_role("button", name="Restart").click()
+    expect(page.locator(".cell.carry span")).to_have_count(0)
+    page.get_by_role("slider", name="Step", exact=True).fill("3")
+    expect(page.locator(".gauge.layer")).to_have_text("layer 4 of 10")
+    expect(page.locator(".cell.carry span")).to_have_text(["1"])
+    page.get_by_role("button", name="Step forward").click()
+    expect(page.locator(".gauge.layer")).to_have_text("layer 5 of 10")
+    expect(page.locator(".cell.carry span")).to_have_text(["1", "1"])
+    visitor.context.set_offline(False)
+
+
+def test_the_race_opens_with_all_four_and_downloads_as_an_offline_page(visitor, tmp_path):
+    page = visitor.open("Carry", view="Race")
+    expect(page.locator(".lane .name")).to_have_text(
+        ["ripple", "lookahead", "scratchpad", "lookup"]
+    )
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the animation").click()
+    download.value.save_as(tmp_path / "race.html")
+
+    page.goto((tmp_path / "race.html").as_uri())
+    page.get_by_role("slider", name="Step").press("End")
+    expect(page.locator(".verdict")).to_have_text(["✓ right"] * 4)
+    expect(page.locator(".clock").first).to_have_text("32 layers run · 4 tokens written")
+
+
+def test_a_runner_that_cannot_take_the_problem_says_why(visitor):
+    page = visitor.open("Carry", view="Race", race="999+1")
+    expect(page.locator(".lane")).to_have_count(3)
+    expect(page.get_by_test_id("stAlert")).to_contain_text("lookup sits this one out")

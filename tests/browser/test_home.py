@@ -1,0 +1,51 @@
+from playwright.sync_api import expect
+
+
+def metric(page, label):
+    return page.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
+
+
+def test_it_opens_on_an_example_then_compiles_asks_and_answers(visitor):
+    page = visitor.open()
+    expect(metric(page, "The model's answer")).to_have_text("843")
+    expect(page.locator(".cell.carry span")).to_have_text(["1", "1"])
+
+    visitor.type_problem("123*456")
+    expect(metric(page, "The model's answer")).to_have_text("56088")
+    expect(metric(page, "Layers")).to_have_text("10")
+
+    page.get_by_role("slider", name="Width in digits").press("ArrowRight")
+    expect(metric(page, "Layers")).to_have_text("12")
+    expect(page.get_by_label("Problem", exact=True)).to_have_value("123*456")
+    assert "digits=4" in page.url
+
+    page.get_by_text("9999+1", exact=True).click()
+    expect(metric(page, "The model's answer")).to_have_text("10000")
+    page.get_by_test_id("stSidebar").get_by_text("lookup", exact=True).click()
+    expect(metric(page, "The model's answer")).to_have_text("100")
+
+
+def test_bad_input_gets_its_cause_stays_in_the_box_and_stays_text(visitor):
+    page = visitor.open()
+    for typed, cause in {
+        "1234567 + 1": "width of 7",
+        "<b>1</b> + **2**": "<",
+        "": "Type",
+    }.items():
+        visitor.type_problem(typed)
+        expect(page.get_by_test_id("stAlert")).to_contain_text(cause, ignore_case=True)
+        expect(page.get_by_label("Problem", exact=True)).to_have_value(typed)
+        expect(page.get_by_test_id("stAlert").locator("b, strong, a")).to_have_count(0)
+
+
+def test_a_bad_link_is_explained(visitor):
+    page = visitor.open(model="[x](y)", digits="1000000", ops="/", problem="9" * 3000)
+    alerts = page.get_by_test_id("stAlert")
+    expect(alerts).to_contain_text(["[x](y)", "1000000", "operators", "3,000 characters"])
+    expect(alerts.locator("a")).to_have_count(0)
+
+
+def test_a_plus_sign_typed_into_a_link_is_a_plus_sign(visitor):
+    visitor.page.goto(f"{visitor.address}/?ops=+&problem=1+234")
+    expect(metric(visitor.page, "The model's answer")).to_have_text("235")
+    expect(metric(visitor.page, "Layers")).to_have_text("7")
