@@ -31,6 +31,8 @@ def measure(digits: int) -> dict[str, Any]:
     report = verify(model, map(domain.question, domain.problems(domain.split.pooled_test[:TESTED])))
     row = {
         "digits": digits,
+        "layers": task.recipe.layers,
+        "hidden_size": task.recipe.hidden_size,
         "parameters": history.parameters,
         "examples": domain.train_size,
         "steps": history.step,

@@ -48,7 +48,7 @@ def strata(pairs: Pairs, digits: int) -> NDArray[np.int16]:
     for power in (10**column for column in range(1, digits + 1)):
         lengths += np.int16(digits) * (left >= power) + (right >= power)
         pattern = 2 * pattern + (left % power + right % power >= power)
-    return (lengths * 2**digits + pattern).astype(np.int16)
+    return np.asarray(lengths * 2**digits + pattern, dtype=np.int16)
 
 
 @lru_cache(maxsize=2)
@@ -99,6 +99,17 @@ class SplitAdditionDomain(ReversedAdditionDomain):
         order = stratified_order(self.digits, self.split_seed)
         held = validation_size(self.digits)
         return Split(*np.split(order, [held, held + self.train_size]))
+
+    def problem(self, typed: str) -> Problem:
+        from explorer.problems.parser import parse_problem  # lark is slow to import
+
+        # The usual advice, to ask for more digits, cannot help a model that is already trained.
+        if parse_problem(typed).width > self.digits:
+            raise Refusal(
+                f"An operand is over {10**self.digits - 1:,}, the largest that this model was "
+                "trained on; use smaller numbers, or a compiled model such as ripple."
+            )
+        return super().problem(typed)
 
     def problems(self, pairs: Pairs) -> list[Problem]:
         base = 10**self.digits

@@ -1,0 +1,175 @@
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+
+from explorer.refusal import Refusal
+from explorer.runtime import checkpoint
+from explorer.runtime.verify import verify
+from explorer.training import learner
+from explorer.training.adder import VOCABULARY, AdderTask
+from explorer.training.history import STATE_FILE, History
+from explorer.training.loop import train
+from explorer.training.task import Example
+
+OPTIONS = {"digits": 1, "layers": 1, "batch_size": 16, "steps": 12, "validate_every": 4}
+TINY = AdderTask().with_options(**OPTIONS)
+
+
+def outcome(folder):
+    """All that a run leaves, but for its timings."""
+    points = [(p.step, p.loss, p.accuracy, p.slices) for p in History.read(folder).points]
+    names = sorted(path.name for path in folder.iterdir())
+    return (folder / "model.safetensors").read_bytes(), points, names
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    train(TINY, folder)
+    return folder
+
+
+def test_a_tiny_run_learns_and_keeps_its_best_weights(tmp_path):
+    task = TINY.with_options(steps=150, batch_size=48, validate_every=15, zero_weight=1.0)
+    history = train(task, tmp_path)
+    assert history.finished
+    assert history.points[-1].loss < history.points[0].loss / 10
+    model = checkpoint.load(tmp_path)
+    assert model.llama.num_parameters() == history.parameters
+    assert verify(model, model.domain.every()).slices["split"]["train"].accuracy > 0.95
+    best = max(point.accuracy for point in history.points)
+    assert verify(model, task.validation()).accuracy == best
+
+
+def test_the_seed_decides_the_weights(unbroken, tmp_path):
+    torch.manual_seed(123)  # the global generator must not matter
+    train(TINY, tmp_path / "same")
+    train(TINY.with_options(seed=1), tmp_path / "other")
+    assert outcome(tmp_path / "same") == outcome(unbroken)
+    assert outcome(tmp_path / "other")[0] != outcome(unbroken)[0]
+
+
+@pytest.mark.parametrize("options", [{}, {"optimizer": "adamw"}, {"bfloat16": True}])
+def test_a_stopped_run_resumes_to_the_same_bytes(options, tmp_path):
+    task = TINY.with_options(**options)
+    train(task, tmp_path / "whole")
+    stopped = train(task, tmp_path / "parts", report=lambda progress: progress.history.step == 6)
+    assert (stopped.step, stopped.finished) == (6, False)
+    assert stopped.seconds_left == pytest.approx(stopped.seconds)
+    steps = []
+    train(task, tmp_path / "parts", resume=True, report=lambda p: steps.append(p.history.step))
+    assert steps == [7, 8, 9, 10, 11, 12]
+    assert outcome(tmp_path / "parts") == outcome(tmp_path / "whole")
+
+
+def test_a_killed_run_resumes_to_the_same_bytes(unbroken, tmp_path):
+    script = f"""
+import os, pathlib, signal, torch
+from explorer.training.adder import AdderTask
+from explorer.training.loop import train
+torch.set_num_threads({torch.get_num_threads()})
+def kill(progress):
+    if progress.history.step == 7:
+        os.kill(os.getpid(), signal.SIGTERM)
+train(AdderTask().with_options(**{OPTIONS}), pathlib.Path({str(tmp_path)!r}), report=kill)
+"""
+    assert abs(subprocess.run([sys.executable, "-c", script]).returncode) == signal.SIGTERM
+    assert History.read(tmp_path).step == 4
+    train(TINY, tmp_path, resume=True)
+    assert outcome(tmp_path) == outcome(unbroken)
+
+
+@pytest.mark.parametrize("dies_at", [1, 2, 4, 9, 11, 13])
+def test_a_run_that_dies_while_saving_resumes(dies_at, unbroken, tmp_path, monkeypatch):
+    moves, replace = [], Path.replace
+
+    def failing_replace(source, target):
+        if target.parent == tmp_path:
+            moves.append(target)
+            if len(moves) == dies_at:
+                raise KeyboardInterrupt
+        return replace(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", failing_replace)
+        train(TINY, tmp_path)
+    train(TINY, tmp_path, resume=True)
+    assert outcome(tmp_path) == outcome(unbroken)
+
+
+def test_a_run_is_not_overwritten_or_resumed_differently(unbroken):
+    before = outcome(unbroken)
+    with pytest.raises(Refusal, match="--resume"):
+        train(TINY, unbroken)
+    with pytest.raises(Refusal, match="began with seed 0, not 1"):
+        train(TINY.with_options(seed=1), unbroken, resume=True)
+    assert outcome(unbroken) == before
+
+
+def test_other_peoples_files_are_never_lost(tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    for options in ({}, {"resume": True}, {"force": True}):
+        with pytest.raises(Refusal):
+            train(TINY, tmp_path, **options)
+    (tmp_path / "README.md").rename(tmp_path / "notes.md")
+    assert train(TINY, tmp_path, force=True).finished
+    assert (tmp_path / "notes.md").read_text() == "mine"
+
+
+def test_damaged_and_newer_runs_are_refused(unbroken, tmp_path):
+    (tmp_path / STATE_FILE).write_bytes((unbroken / STATE_FILE).read_bytes()[:-9])
+    with pytest.raises(Refusal, match="damaged"):
+        train(TINY, tmp_path, resume=True)
+    newer = json.loads((unbroken / "history.json").read_text()) | {"format_version": 2}
+    (tmp_path / "history.json").write_text(json.dumps(newer))
+    with pytest.raises(Refusal, match="newer"):
+        History.read(tmp_path)
+
+
+def test_a_run_that_diverges_says_so(tmp_path):
+    with pytest.raises(Refusal, match="lower learning rate"):
+        train(TINY.with_options(learning_rate=1e30), tmp_path)
+
+
+@pytest.mark.parametrize(("bfloat16", "tolerance"), [(False, 1e-5), (True, 1e-2)])
+def test_the_loss_is_the_stock_models_on_the_marked_tokens(bfloat16, tolerance):
+    task = TINY.with_options(bfloat16=bfloat16, layers=2)
+    examples = [
+        Example.of(VOCABULARY, ("12+7=" * n, False), ("91" * n, True), ("+", False), ("5", True))
+        for n in (1, 30, 2, 9, 1, 31)
+    ]
+    assert len(list(learner.similar_lengths(examples))) > 1
+    stock, losses = learner.random_model(task).llama, []
+    for ids, learnt in examples:
+        tokens = torch.tensor(ids)
+        logits = stock(input_ids=tokens[None, :-1]).logits[0]
+        each = torch.nn.functional.cross_entropy(logits, tokens[1:], reduction="none")
+        losses += each[torch.tensor(learnt[1:])].tolist()
+    loss = learner.Learner(task).learn(examples, 1e-3)
+    assert loss == pytest.approx(sum(losses) / len(losses), rel=tolerance)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"steps": 0},
+        {"seed": -1},
+        {"hidden_size": 50},
+        {"learning_rate": float("nan")},
+        {"optimizer": "sgd"},
+        {"colour": "red"},
+        {"digits": 0},
+        {"digits": -400},
+        {"digits": 7},
+        {"digits": 1, "examples": 61},
+        {"zero_weight": 0.0},
+    ],
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(Refusal):
+        AdderTask().with_options(**options)
