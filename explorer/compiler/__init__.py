@@ -4,7 +4,7 @@
                          └─interpret→ the exact value of every node
 
 Read it in that order: `value` and `operations` (the language), `units` (what it lowers to),
-`graph`, `check`, `interpret`, `schedule`, `allocate`, `plan`, `sizes`, `emit`.
+`graph`, `check`, `interpret`, `shape`, `schedule`, `allocate`, `plan`, `sizes`, `emit`.
 """
 
 from explorer.compiler.graph import Graph, GraphBuilder, Node, Role

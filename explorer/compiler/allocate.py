@@ -6,26 +6,21 @@ attention does.
 """
 
 from collections import defaultdict, deque
-from itertools import accumulate
 
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Block, Head, Home, Layer, Plan, Write
-from explorer.compiler.schedule import CHANNELS, Schedule, hardware, layer_of, weights_per_column
+from explorer.compiler.schedule import Schedule, hardware
+from explorer.compiler.shape import CHANNELS, layer_of
 from explorer.compiler.units import Copy, Curve, Look, Neurons
 from explorer.compiler.value import Value, constant
 
 
 def allocate(schedule: Schedule) -> Plan:
-    graph, slots = schedule.graph, schedule.slots
+    graph, slots, last_read = schedule.graph, schedule.slots, schedule.last_read
     nodes = sorted(graph.nodes, key=slots.__getitem__)
-    last_read = {source: slots[node] for node in nodes for source in node.inputs}
-    last_read[graph.one] = last_read[graph.output] = 2 * schedule.depth + 1  # by the logits
-    last_read.setdefault(graph.start, 1)
 
     layers = _place_units(schedule, nodes)
-    fewest_heads = max(1, *(len(layer.heads) for layer in layers))
-    neurons = max(layer.neurons for layer in layers)
-    hidden_size, heads = _shape(_most_alive(schedule, last_read), fewest_heads, neurons)
+    hidden_size, heads = schedule.shape.hidden_size, schedule.shape.heads
 
     homes: dict[Node, Home] = {}
     # Untouched columns first, as they need no clearing; then whichever has been dead longest.
@@ -84,18 +79,3 @@ def _move(layer: Layer, value: Value, node: Node) -> None:
 def _cleared_by(slot: int) -> int:
     """The last MLP slot that can clear a column for a node written in `slot`."""
     return slot - slot % 2
-
-
-def _most_alive(schedule: Schedule, last_read: dict[Node, int]) -> int:
-    change = [0] * (2 * schedule.depth + 3)
-    for node, slot in schedule.slots.items():
-        change[slot] += 1
-        change[last_read[node] + last_read[node] % 2] -= 1
-    return max(accumulate(change))
-
-
-def _shape(columns: int, fewest_heads: int, neurons: int) -> tuple[int, int]:
-    """The cheapest (hidden size, heads). Llama wants the one to be a multiple of the other."""
-    choices = range(fewest_heads, fewest_heads * 3 // 2 + 1)  # idle heads still take time to run
-    shapes = [(-(-columns // heads) * heads, heads) for heads in choices]
-    return min(shapes, key=lambda shape: shape[0] * weights_per_column(neurons, shape[1]))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from explorer.compiler.check import CONTEXT
 from explorer.compiler.heads import ROPE_THETA, query_and_key
 from explorer.compiler.plan import Block, Layer, Plan
-from explorer.compiler.schedule import CHANNELS
+from explorer.compiler.shape import CHANNELS
 from explorer.compiler.units import Curve, Recall, Table
 from explorer.compiler.value import Value
 from explorer.problems.vocabulary import PAD_ID

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from explorer.compiler.graph import Graph, Node
-from explorer.compiler.schedule import layer_of
+from explorer.compiler.shape import layer_of
 from explorer.compiler.units import Copy, Look, Neurons, Unit
 
 

@@ -1,18 +1,18 @@
-"""Decides which layer computes each node.
+"""Decides which slot computes each node.
 
-Time is counted in slots: 0 is the embedding, then layer k (from 1) has its attention in slot
-2k − 1 and its MLP in slot 2k. The longest chain of nodes fixes the depth. Llama pads every layer
-to the widest one, so nodes with slack wait for a layer that has room.
+The longest chain of nodes fixes the depth. Llama pads every layer to the widest one, so nodes
+with slack wait for a layer that has room.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import TypeAlias
 
 from explorer.compiler.graph import Graph, Node
+from explorer.compiler.shape import CHANNELS, Shape, cheapest_shape, layer_of
 from explorer.compiler.units import Copy, Look, Neurons, Recall, Unit
 
-CHANNELS = 4  # values that one head copies
 ATTEMPTS = 4
 
 Needs: TypeAlias = Mapping[Node, set[Neurons | Copy]]
@@ -22,17 +22,10 @@ Needs: TypeAlias = Mapping[Node, set[Neurons | Copy]]
 class Schedule:
     graph: Graph
     slots: Mapping[Node, int]
+    last_read: Mapping[Node, int]
     depth: int  # in layers
+    shape: Shape
     critical_path: tuple[Node, ...]  # a chain of nodes that needs every one of those layers
-
-
-def layer_of(slot: int) -> int:
-    return (slot + 1) // 2
-
-
-def weights_per_column(neurons: int, heads: int) -> int:
-    """A neuron has three vectors of weights, and each channel of a head has four."""
-    return 3 * neurons + 4 * CHANNELS * heads
 
 
 def hardware(unit: Unit) -> Neurons | Copy:
@@ -92,15 +85,16 @@ def schedule(graph: Graph) -> Schedule:
     needs = {node: set(map(hardware, node.definition.units)) for node in graph.nodes}
 
     neurons, heads = (_Search(least) for least in _least_room(earliest, deadlines, needs, depth))
-    attempts = []
+    critical_path, attempts = _critical_path(graph, earliest), []
     for _ in range(ATTEMPTS):
         slots, loads = _fill(graph, deadlines, needs, (neurons.room, heads.room), depth)
         most_neurons, most_heads = _widest(loads)
-        attempts.append((weights_per_column(most_neurons, most_heads), slots))
+        last_read = _last_reads(graph, slots, depth)
+        shape = cheapest_shape(_most_alive(slots, last_read, depth), most_neurons, most_heads)
+        attempts.append(Schedule(graph, slots, last_read, depth, shape, critical_path))
         if neurons.settles(most_neurons) & heads.settles(most_heads):
             break
-    _, slots = min(attempts, key=lambda attempt: attempt[0])
-    return Schedule(graph, slots, depth, _critical_path(graph, earliest))
+    return min(attempts, key=lambda attempt: attempt.shape.weights)
 
 
 def _least_room(
@@ -124,7 +118,10 @@ def _fill(
     room: tuple[int, int],
     depth: int,
 ) -> tuple[dict[Node, int], list[_Load]]:
-    """Fill the slots in turn with the most urgent nodes whose inputs are ready."""
+    """Fill the slots in turn with the most urgent nodes whose inputs are ready.
+
+    The result lists the nodes in the order of their slots.
+    """
     order = {node: (deadlines[node], index) for index, node in enumerate(graph.nodes)}
     waiting_for = {node: len(node.inputs) for node in graph.nodes}
     ready = [node for node in graph.nodes if not node.inputs]
@@ -146,6 +143,21 @@ def _fill(
                 if not waiting_for[reader]:
                     ready.append(reader)
     return slots, loads
+
+
+def _last_reads(graph: Graph, slots: Mapping[Node, int], depth: int) -> dict[Node, int]:
+    last_read = {source: slot for node, slot in slots.items() for source in node.inputs}
+    last_read[graph.one] = last_read[graph.output] = 2 * depth + 1  # by the logits
+    last_read.setdefault(graph.start, 1)
+    return last_read
+
+
+def _most_alive(slots: Mapping[Node, int], last_read: Mapping[Node, int], depth: int) -> int:
+    change = [0] * (2 * depth + 3)
+    for node, slot in slots.items():
+        change[slot] += 1
+        change[last_read[node] + last_read[node] % 2] -= 1  # only an MLP can clear a column
+    return max(accumulate(change))
 
 
 def _earliest_slots(graph: Graph) -> dict[Node, int]:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from explorer.compiler.graph import TOKEN_STAGE
 from explorer.compiler.heads import query_and_key
 from explorer.compiler.plan import Block, Head, Plan
-from explorer.compiler.schedule import CHANNELS, weights_per_column
+from explorer.compiler.shape import CHANNELS, Shape
 from explorer.compiler.units import Curve
 from explorer.compiler.value import Value
 from explorer.problems.vocabulary import PAD_ID
@@ -92,7 +92,7 @@ class _Work:
     def sizes(self, plan: Plan) -> Sizes:
         graph, channels = plan.graph, self.all_heads * CHANNELS
         tokens = graph.prompt_tokens + graph.max_new_tokens - 1
-        matrices = plan.hidden_size * weights_per_column(self.all_neurons, self.all_heads)
+        matrices = Shape(plan.hidden_size, self.all_neurons, self.all_heads).weights
         table = plan.hidden_size * len(graph.vocabulary) * self.embeds
         attending = 2 * channels * tokens * (tokens + 1)  # scores, then weighted values
         return Sizes(

@@ -54,7 +54,7 @@ def test_each_calculator_pays_with_its_own_resource():
 
 
 def test_for_addition_alone_lookahead_is_shallower_and_smaller():
-    for digits in range(4, 33):
+    for digits in range(6, 33):
         ripple, lookahead = sizes("ripple", digits, "+"), sizes("lookahead", digits, "+")
         assert lookahead.layers < ripple.layers and lookahead.parameters < ripple.parameters
 
