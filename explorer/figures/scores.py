@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from explorer.calculators.places import place
+from explorer.figures.palette import RIGHT, WRONG
 from explorer.figures.panels import panel
 from explorer.problems.domain import Attempt
 from explorer.runtime.report import Score
@@ -42,3 +44,14 @@ def aligned(attempt: Attempt) -> list[tuple[str, str]]:
 
 def digit_by_digit(attempt: Attempt) -> str:
     return panel("digits", columns=aligned(attempt)[::-1], attempt=attempt)
+
+
+def toll_picture(total: int, before: int, after: int, wrong_by_column: Mapping[int, int]) -> str:
+    """Accuracy before and after damage, and how often each column of the answer is wrong."""
+    rows = [
+        Bar(f"{name}: {right} of {total} right", percent(right, total), right / total, colour)
+        for name, right, colour in (("Intact", before, RIGHT), ("Damaged", after, WRONG))
+    ]
+    columns = range(max(wrong_by_column, default=-1), -1, -1)
+    wrong = [(place(column), wrong_by_column.get(column, 0)) for column in columns]
+    return panel("toll", rows=rows, wrong=wrong, total=total)

@@ -1,5 +1,6 @@
 """Breaks a model on purpose. Each intervention edits the weights of a private copy."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar
 
@@ -7,7 +8,8 @@ import torch
 
 from explorer.compiler.emit import GAIN, row_reading
 from explorer.compiler.graph import Node
-from explorer.compiler.plan import Plan
+from explorer.compiler.plan import Layer, Plan
+from explorer.compiler.shape import CHANNELS
 from explorer.compiler.units import Curve
 from explorer.problems.domain import Attempt
 from explorer.refusal import Refusal
@@ -55,10 +57,15 @@ Intervention: TypeAlias = SilenceHead | SilenceStage | Force | Noise | CastToBfl
 
 
 class _Weights(dict[str, torch.Tensor]):
+    def __init__(self, shared: Mapping[str, torch.Tensor]) -> None:
+        super().__init__(shared)
+        self.shared = shared
+
     def edit(self, name: str) -> torch.Tensor:
         """A matrix that is safe to change: the original is shared with other visitors."""
         key = f"model.{name}.weight"
-        self[key] = self[key].clone()
+        if self[key] is self.shared[key]:
+            self[key] = self[key].clone()
         return self[key]
 
 
@@ -72,14 +79,36 @@ def damaged(model: AnyModel, *interventions: Intervention) -> AnyModel:
 
 def with_token_edited(model: Model, attempt: Attempt, index: int, token: str) -> Attempt:
     """Replace written token number `index`, and let the model write on from there."""
-    written = model.vocabulary.encode(attempt.written)
-    if not 0 <= index < len(written) or token not in model.vocabulary.symbols:
+    if index >= len(model.vocabulary.encode(attempt.written)):
+        raise Refusal(f"The model wrote no token number {index + 1}; choose an earlier one.")
+    return each_with_token_edited(model, [attempt], index, token)[0]
+
+
+def each_with_token_edited(
+    model: Model, attempts: Sequence[Attempt], index: int, token: str
+) -> list[Attempt]:
+    """The same for a batch. An attempt that is too short to have such a token stays as it is."""
+    vocabulary = model.vocabulary
+    if index < 0 or token not in vocabulary.symbols:
         raise Refusal("Choose a token that the model wrote, and one that it knows to replace it.")
-    text = model.vocabulary.decode(written[:index]) + token
-    if tokens_left := model.max_new_tokens - index - 1:
-        going_on = attempt.question._replace(prompt=attempt.question.prompt + text)
-        text += replace(model, max_new_tokens=tokens_left).attempt([going_on])[0].written
-    return Attempt(attempt.question, text, model.domain.answer(text))
+    texts = {
+        place: vocabulary.decode(written[:index]) + token
+        for place, attempt in enumerate(attempts)
+        if index < len(written := vocabulary.encode(attempt.written))
+    }
+    if texts and (tokens_left := model.max_new_tokens - index - 1):
+        questions = [attempts[place].question for place in texts]
+        going_on = [
+            question._replace(prompt=question.prompt + text)
+            for question, text in zip(questions, texts.values(), strict=True)
+        ]
+        rests = replace(model, max_new_tokens=tokens_left).attempt(going_on)
+        for place, rest in zip(texts, rests, strict=True):
+            texts[place] += rest.written
+    edited = list(attempts)
+    for place, text in texts.items():
+        edited[place] = Attempt(attempts[place].question, text, model.domain.answer(text))
+    return edited
 
 
 def _apply(intervention: Intervention, model: Model, weights: _Weights) -> None:
@@ -103,7 +132,10 @@ def _apply(intervention: Intervention, model: Model, weights: _Weights) -> None:
             plan = _plan_of(model)
             if name not in plan.graph.by_name:
                 raise Refusal(f"{model.name} has no node called {name}.")
-            _pin(plan, weights, plan.graph.by_name[name], value)
+            node = plan.graph.by_name[name]
+            if not node.low <= value <= node.high:
+                raise Refusal(f"{node} runs from {node.low} to {node.high}; choose one of those.")
+            _pin(plan, weights, node, value)
         case Noise(size, seed):
             random = torch.Generator().manual_seed(seed)
             for name, weight in weights.items():
@@ -123,9 +155,14 @@ def _pin(plan: Plan, weights: _Weights, node: Node, value: int) -> None:
         return
     layer, prefix = plan.layers[home.layer - 1], f"layers.{home.layer - 1}"
     if node.kind == "attention":
+        out = weights.edit(f"{prefix}.self_attn.o_proj")
+        out[home.column] = 0
         if value:
-            raise Refusal(f"{node} is copied from another token; edit that token instead.")
-        weights.edit(f"{prefix}.self_attn.o_proj")[home.column] = 0
+            # Every token holds a 1, so a head can fetch it wherever it looks.
+            channel = _free_channel(layer, node)
+            one = torch.from_numpy(row_reading(plan, plan.graph.one.value))
+            weights.edit(f"{prefix}.self_attn.v_proj")[channel] = one
+            out[home.column, channel] = value
         return
     mover = next(block for block in layer.blocks if block.moves and block.owner is node)
     assert isinstance(mover.neurons, Curve)
@@ -135,6 +172,16 @@ def _pin(plan: Plan, weights: _Weights, node: Node, value: int) -> None:
     down = weights.edit(f"{prefix}.mlp.down_proj")
     down[home.column] = 0
     down[home.column, mover.start] = 1 / GAIN
+
+
+def _free_channel(layer: Layer, node: Node) -> int:
+    """A channel of a working head that writes no other node."""
+    for number, head in enumerate(layer.heads):
+        for place in range(CHANNELS):
+            writes = head.channels[place][1] if place < len(head.channels) else []
+            if all(write.node is node for write in writes):
+                return number * CHANNELS + place
+    raise Refusal(f"{node} shares its attention with other nodes, so it can only be forced to 0.")
 
 
 def _plan_of(model: Model) -> Plan:

@@ -81,9 +81,10 @@ class JobQueue:
         return self._jobs.get((visitor, key))
 
     def forget(self, visitor: str, key: str) -> None:
+        """Drop the job, and cancel it if it is live."""
         with self._lock:
-            if (job := self.find(visitor, key)) and not job.live:
-                del self._jobs[visitor, key]
+            if job := self._jobs.pop((visitor, key), None):
+                self.cancel(job)
 
     def ahead_of(self, job: Job) -> int:
         with self._lock:

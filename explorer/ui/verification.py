@@ -45,9 +45,8 @@ def work_per_problem(parameters: int, question: Question) -> int:
 
 def is_quick(settings: Settings, selection: Selection) -> bool:
     """Which lane the job takes. One that would hold the line for hours is refused."""
-    typical = next(settings.domain.sample(1, seed=0))
-    typical = max(typical, settings.domain.read(settings.domain.examples[0]), key=_length)
-    each = work_per_problem(models.choose(settings).parameters, typical)
+    parameters = models.choose(settings).parameters
+    each = max(work_per_problem(parameters, typical) for typical in settings.domain.sample(10, 0))
     if each * len(selection) > MOST_WORK:
         raise Refusal(
             f"{len(selection):,} problems would keep everyone else waiting for too long on a model "
@@ -80,7 +79,3 @@ def verify_in_worker(
     )
     notes_csv = spreadsheet_csv(("line", "text", "reason"), notes)
     return Outcome(short, report.skipped, len(report.file_errors), report.failures_csv(), notes_csv)
-
-
-def _length(question: Question) -> int:
-    return len(question.prompt)

@@ -25,9 +25,10 @@ def visitor_id() -> str:
 
 def remember_visitor() -> None:
     """Call once on a page whose jobs should outlast a reload. It draws nothing."""
-    cookie = st.components.v2.component("visitor_cookie", js=_SCRIPT)
-    with st.sidebar:
-        cookie(data={"token": _token()}, key="cookie", on_kept_change=_adopt, height=0)
+    cookie = st.components.v2.component(
+        "visitor_cookie", css=".st-key-cookie { display: none; }", js=_SCRIPT, isolate_styles=False
+    )
+    cookie(data={"token": _token()}, key="cookie", on_kept_change=_adopt)
 
 
 def _token() -> str:

@@ -1,0 +1,74 @@
+"""Steps through an answer, one token at a time."""
+
+import threading
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from cachetools import LRUCache, cached
+
+from explorer.compiler.plan import Plan
+from explorer.figures.next_token import attention_table, leading_logits
+from explorer.ui import models
+from explorer.ui.messages import plain
+from explorer.ui.settings import Settings
+
+if TYPE_CHECKING:
+    from explorer.runtime.trace import Trace
+
+MOST_BUTTONS = 24  # for a longer answer, a slider
+TABLE_CACHE_BYTES = 10_000_000
+
+
+def plan_of(settings: Settings) -> Plan | None:
+    return models.load_compiled(settings).plan if settings.is_compiled else None
+
+
+def written_tokens(traced: "Trace") -> list[str]:
+    """The last one is never read back, so it comes from the logits."""
+    last = traced.model.vocabulary.tokens[int(traced.logits[-1].argmax())]
+    return [*traced.tokens[traced.prompt_length :], last]
+
+
+def show_tokens(settings: Settings, typed: str) -> None:
+    traced = models.run(settings, typed)
+    position = traced.writing_positions[_choose_token(traced)]
+    heads, logits = st.columns([3, 1], gap="medium")
+    heads.html(_attention(settings, typed, position))
+    logits.html(leading_logits(traced, position))
+
+
+def _choose_token(traced: "Trace") -> int:
+    attempt, tokens = traced.attempt, written_tokens(traced)
+    key = f"token-{attempt.question.prompt}{attempt.written}"  # a new answer starts at its first
+    with st.container(horizontal=True, vertical_alignment="center", key="written"):
+        st.markdown(f"After **{plain(attempt.question.prompt)}** it writes", width="content")
+        if len(tokens) <= MOST_BUTTONS:
+            index = st.segmented_control(
+                "Token being written",
+                range(len(tokens)),
+                default=0,
+                required=True,
+                # Streamlit tells options apart by their labels, and tokens repeat.
+                format_func=lambda at: f"**{plain(tokens[at])}**" + "\N{ZERO WIDTH SPACE}" * at,
+                key=key,
+                label_visibility="collapsed",
+            )
+        else:
+            index = st.select_slider(
+                "Token being written",
+                range(len(tokens)),
+                format_func=lambda place: plain(f"token {place + 1}: {tokens[place]}"),
+                key=key,
+                label_visibility="collapsed",
+            )
+        verdict = ":green-badge[✓ right]" if attempt.correct else ":red-badge[✗ wrong]"
+        st.markdown(f"Answer: **{plain(attempt.answer)}** {verdict}", width="content")
+    return int(index)
+
+
+@cached(LRUCache(TABLE_CACHE_BYTES, len), condition=threading.Condition())
+def _attention(settings: Settings, typed: str, position: int) -> str:
+    traced = models.run(settings, typed)
+    from explorer.runtime.trace import attention_at
+
+    return attention_table(traced, plan_of(settings), attention_at(traced, position))

@@ -1,0 +1,64 @@
+"""Run a model token by token, verify it, break it, and take it away."""
+
+import streamlit as st
+
+from explorer.ui import models
+from explorer.ui.downloads import offer_checkpoint
+from explorer.ui.frame import open_page
+from explorer.ui.jobs import QUEUE
+from explorer.ui.messages import refusals
+from explorer.ui.problem_box import problem_box
+from explorer.ui.tokens import show_tokens
+from explorer.ui.verify_panel import verify_panel
+from explorer.ui.visitor import remember_visitor
+
+settings = open_page("Run", "Follow each token, check every answer, then break the model.")
+remember_visitor()
+tokens, verify, breaking, download = st.tabs(
+    ["Token by token", "Verify", "Break it", "Download"],
+    key="view",
+    on_change="rerun",
+    bind="query-params",
+)
+
+if tokens.open:
+    with tokens:
+        typed = problem_box(settings)
+        with refusals(), st.spinner("Compiling…"):
+            models.run(settings, typed)
+        show_tokens(settings, typed)
+        st.markdown(
+            "Pick a token: it has the highest logit, or score. Each head has **one job and "
+            "looks at one token**. 2.0 is layer 2, head 0."
+            if settings.is_compiled
+            else "Pick a token. Training gives heads **no named jobs**, and they spread their "
+            "attention: look for those that find the two digits of the current column."
+        )
+
+if verify.open:
+    with verify, refusals():
+        verify_panel(settings, "verify")
+        st.caption(
+            "Every answer is the model's own, compared with the truth. The check runs in the "
+            "background, so you can visit other pages and come back."
+        )
+
+if breaking.open:
+    with breaking:
+        typed = problem_box(settings)
+        with refusals():
+            with st.spinner("Compiling…"):
+                models.run(settings, typed)
+            from explorer.ui.breaking import show_breaking  # needs torch, which has now loaded
+
+            show_breaking(settings, typed)
+
+if download.open:
+    with download, refusals():
+        st.markdown(
+            "This model is **a stock Llama**. The zip holds its weights, configuration, tokenizer "
+            "and model card. Unpack it, and it runs without Carry Lab:"
+        )
+        offer_checkpoint(settings)
+
+QUEUE.warm(quick=True)  # last, so that it never delays the first answer

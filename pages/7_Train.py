@@ -1,0 +1,45 @@
+"""Train an adder live, and set it beside the compiled one."""
+
+import streamlit as st
+
+from explorer.ui.frame import open_page
+from explorer.ui.jobs import QUEUE
+from explorer.ui.messages import refusals
+from explorer.ui.train_form import train_form
+from explorer.ui.train_views import compare_runs, question_run, watch_run
+from explorer.ui.visitor import remember_visitor
+
+open_page(
+    "Train", "Start from random weights, and watch a small Llama learn to add.", sidebar=False
+)
+remember_visitor()
+QUEUE.warm(quick=False)  # so that a click on Train finds torch already loaded
+watch, compare, question = st.tabs(
+    ["Train and watch", "Overlay runs", "Question a run"],
+    key="view",
+    on_change="rerun",
+    bind="query-params",
+)
+
+if watch.open:
+    with watch:
+        train_form()
+        with refusals():
+            watch_run()
+        st.markdown(
+            "A carry pattern has a 1 for each column that carries, ones on the right: 478 + 365 "
+            "is `011`. **Which patterns come last?** Training goes on if you leave this page, and "
+            "your runs are kept for this browser alone."
+        )
+
+if compare.open:
+    with compare:
+        compare_runs()
+        st.markdown(
+            "**Change one thing at a time.** Try plain answers, which need every carry before "
+            "the first digit; or so few examples that the loss falls while accuracy does not."
+        )
+
+if question.open:
+    with question, refusals():
+        question_run()

@@ -1,0 +1,41 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import Visitor
+
+
+def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, address):
+    page = visitor.open("Train")
+    figures, picker = page.locator(".st-key-train-figures"), page.get_by_label("Run", exact=True)
+    expect(figures).to_contain_text("Finished. Passed 99%")  # the shipped adder
+    expect(figures).to_contain_text("reversed-adder")
+    expect(page.locator(".st-key-chart-carry-patterns .scatterlayer .trace")).to_have_count(8)
+
+    page.locator(".st-key-train-start button").click()
+    expect(figures).to_contain_text(re.compile(r"At step \d{3}"))
+    page.locator(".st-key-train-cancel button").click()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    visitor.settle()
+    stopped = re.search(r"At step [\d,]*\d", figures.inner_text())[0]
+
+    other = Visitor(browser, address)
+    other.page.goto(page.url)
+    expect(other.page.get_by_label("Run", exact=True)).to_have_value(re.compile("^Shipped adder"))
+    other.context.close()
+
+    page.get_by_role("button", name="Resume").click()
+    expect(page.locator(".st-key-train-cancel")).to_be_visible()
+    page.reload()
+    expect(picker).to_have_value(re.compile("^Run 1: 3-digit, reversed"))
+    expect(figures).not_to_contain_text(re.compile(stopped + r"\b"))
+    page.locator(".st-key-train-cancel button").click()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+
+    page.get_by_role("tab", name="Overlay runs").click()
+    expect(page.locator(".st-key-chart-loss-of-runs .scatterlayer .trace")).to_have_count(2)
+
+    page.get_by_role("tab", name="Question a run").click()
+    page.get_by_label("Question", exact=True).fill("What is 99 plus 1?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("099+001=")).to_be_visible()
