@@ -3,5 +3,5 @@
 from explorer.ui.frame import open_page
 from explorer.ui.tour import choose_lesson, teach
 
-open_page("Lessons", "Predict what a model will do, watch it, then read why.")
+open_page("Lessons", "Predict what a model will do, watch it, then read why.", sidebar=False)
 teach(choose_lesson())

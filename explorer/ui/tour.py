@@ -41,17 +41,22 @@ def choose_lesson() -> str:
 def teach(name: str) -> None:
     lesson = all_lessons()[name]
     guess = _guesses().get(name)
-    st.markdown(f"#### {lesson.title}\n{lesson.introduction}", anchors=False)
-    picture, words = st.columns([3, 2], gap="medium")
+    picture, words = st.columns([4, 3], gap="medium")
     # The question needs no model, so it can be read while the figure is still on its way.
-    with words:
-        card = st.container(border=True, key="lesson-card")
+    with words, st.container(gap="xsmall"):
+        st.subheader(lesson.title, anchor=False)
+        if guess is None:
+            st.markdown(lesson.introduction)
+        card = st.container(border=True, gap="xsmall", key="lesson-card")
         _link_neighbours(name)
     if guess is None:
         with card:
             _ask(name, lesson)
-    with picture, refusals(stop=False), st.spinner("Running the model…"):
-        lesson.figure(guess is not None)
+    with picture:
+        with refusals(stop=False), st.spinner("Running the model…"):
+            lesson.figure(guess is not None)
+        if guess is not None:  # the explanation has taken their place
+            st.caption(f"{lesson.introduction} {lesson.question}")
     if guess is not None:
         with card, refusals(stop=False):
             _explain(name, lesson, guess)
@@ -64,9 +69,11 @@ def _guesses() -> dict[str, str]:
 
 def _ask(name: str, lesson: Lesson) -> None:
     st.markdown(f":blue-badge[Predict] {lesson.question}")
-    for choice in lesson.choices:
-        st.button(choice, on_click=_guesses().update, args=({name: choice},), width="stretch")
-    st.button("Just show me", on_click=_guesses().update, args=({name: NO_GUESS},), type="tertiary")
+    note = _guesses().update
+    with st.container(horizontal=True, gap="xsmall"):
+        for choice in lesson.choices:
+            st.button(choice, on_click=note, args=({name: choice},))
+    st.button("Just show me", on_click=note, args=({name: NO_GUESS},), type="tertiary")
 
 
 def _explain(name: str, lesson: Lesson, guess: str) -> None:
@@ -75,7 +82,9 @@ def _explain(name: str, lesson: Lesson, guess: str) -> None:
         guess, f":orange-badge[You predicted: {guess}]"
     )
     st.markdown(f"**{outcome.choice}.** {verdict}\n\n{outcome.explanation}")
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
+    with st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+    ):
         if lesson.further:
             page, label, query = lesson.further
             page_link(page, label, ":material/explore:", **query)

@@ -1,0 +1,52 @@
+"""Times real answers on this machine."""
+
+import time
+from collections.abc import Sequence
+
+from explorer import catalog
+from explorer.calculators.calculator import Calculator
+from explorer.compiler.sizes import FLOAT_BYTES
+from explorer.problems.arithmetic import Problem
+from explorer.scaling.costs import cost_of
+from explorer.scaling.series import Series
+
+REPEATS = 3
+
+
+def time_answers(
+    calculator: Calculator, widths: Sequence[int], ops: str, memory_cap: int
+) -> Series:
+    """At each width that can be built within the cap: the quickest of a few long answers."""
+    fitting = [
+        digits
+        for digits in widths
+        if digits <= calculator.max_digits
+        and cost_of(calculator, digits, ops).total.parameters * FLOAT_BYTES <= memory_cap
+    ]
+    points = tuple(
+        {"digits": digits, "answer_seconds": _seconds(calculator, digits, ops, memory_cap)}
+        for digits in fitting
+    )
+    return Series(calculator.name, ops, "built", points)
+
+
+def long_problem(digits: int, ops: str) -> Problem:
+    """One whose answer is as long as any.
+
+    >>> [long_problem(2, ops).text for ops in ("+-*", "+-", "-")]
+    ['99*99', '99+99', '0-99']
+    """
+    nines = 10**digits - 1
+    operator = next(op for op in "*+-" if op in ops)
+    return Problem(0 if operator == "-" else nines, operator, nines)
+
+
+def _seconds(calculator: Calculator, digits: int, ops: str, memory_cap: int) -> float:
+    model = catalog.choose_calculator(calculator, digits, ops, memory_cap).load()
+    question = model.domain.read(long_problem(digits, ops).text)
+    times = []
+    for _ in range(REPEATS):
+        started = time.perf_counter()
+        model.attempt([question])
+        times.append(time.perf_counter() - started)
+    return min(times)

@@ -1,0 +1,59 @@
+"""Paying with parameters."""
+
+from explorer.compiler.sizes import FLOAT_BYTES
+from explorer.problems.arithmetic import OPERATORS
+from explorer.scaling.measures import amount
+from explorer.ui.exhibits import compare, sizes, views, watch
+from explorer.ui.lesson import Lesson, Outcome
+from explorer.ui.settings import Settings
+
+NARROW, WIDE = 2, 6
+CHOICES = FEW, THOUSANDS, MILLIONS = (
+    "A few times as many",
+    "Thousands of times as many",
+    "Millions of times as many",
+)
+
+
+def figure(predicted: bool) -> None:
+    def player() -> None:
+        watch(Settings("lookup", NARROW), "78*65", "parameters")
+
+    def chart() -> None:
+        compare(["lookup", "ripple"], range(1, WIDE + 1), ["parameters"], axes="Log")
+
+    if predicted:
+        views("parameters", {"Parameters against digits": chart, "Watch it": player})
+    else:
+        player()
+
+
+def outcome() -> Outcome:
+    narrow, wide = sizes("lookup", NARROW), sizes("lookup", WIDE)
+    growth = wide.parameters / narrow.parameters
+    return Outcome(
+        MILLIONS if growth >= 1e6 else THOUSANDS if growth >= 1e3 else FEW,
+        f"Its {len(OPERATORS) * 100**NARROW:,} facts take {narrow.parameters:,} parameters "
+        f"({narrow.nonzero_parameters:,} are not zero). One more digit in both numbers makes 100 "
+        "times as many problems.\n\n"
+        f"At {WIDE} digits that is a **projected** (counted, never built) "
+        f"{amount(wide.parameters)} parameters, or {wide.parameters * FLOAT_BYTES / 1e12:,.0f} "
+        f"terabytes. `ripple` gives the same answers with {sizes('ripple', WIDE).parameters:,}.\n\n"
+        "On this **log scale**, each grid line is ten times the one below.",
+    )
+
+
+LESSON = Lesson(
+    order=60,
+    label="Parameters",
+    title="Paying with parameters",
+    introduction="Why work anything out? `lookup` knows every answer by heart, as you know your "
+    "times tables. One neuron recognises each problem, and its parameters store the answer. It "
+    "needs few layers and no working, and nothing is ever carried.",
+    question=f"This `lookup` knows every problem with numbers of up to {NARROW} digits. How many "
+    f"parameters would it need for {WIDE} digits?",
+    choices=CHOICES,
+    figure=figure,
+    outcome=outcome,
+    further=("Scaling", "Plan a budget", {"view": "Budget", "ops": "+-*"}),
+)

@@ -1,0 +1,72 @@
+"""The residual stream as registers."""
+
+from collections import Counter
+
+import streamlit as st
+
+from explorer.figures.allocation import allocation_map
+from explorer.figures.registers import registers
+from explorer.ui import models
+from explorer.ui.charts import show_chart
+from explorer.ui.exhibits import own_problem, views
+from explorer.ui.lesson import Lesson, Outcome
+from explorer.ui.settings import Settings
+
+RIPPLE = Settings("ripple", 3, "+")
+CHOICES = FEWER, AS_MANY, MORE = (
+    "Fewer values than registers",
+    "Exactly one for each register",
+    "More values than registers",
+)
+
+
+def bank() -> None:
+    plan = models.load_compiled(RIPPLE).plan
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        typed = own_problem("478+365", "registers")
+        layer = st.slider("Registers of the = token, after layer", 0, len(plan.layers), 3)
+    traced = models.run(RIPPLE, typed)
+    st.html(registers(plan, traced.residual[:, traced.writing_positions[0]], layer))
+    st.caption("A bold edge marks a new value. A free register may still hold an old one.")
+
+
+def lifetimes() -> None:
+    figure = allocation_map(models.load_compiled(RIPPLE).plan).update_layout(height=430)
+    show_chart(figure, "registers", "Which value holds each register, from layer to layer")
+
+
+def figure(predicted: bool) -> None:
+    if predicted:
+        views("registers", {"Who holds each register": lifetimes, "Their values": bank})
+    else:
+        bank()
+
+
+def outcome() -> Outcome:
+    plan = models.load_compiled(RIPPLE).plan
+    values, columns = len(plan.homes), plan.hidden_size
+    busiest = max(Counter(home.column for home in plan.homes.values()).values())
+    return Outcome(
+        MORE if values > columns else FEWER if values < columns else AS_MANY,
+        f"{values} values share {columns} registers, and the busiest holds {busiest} in turn.\n\n"
+        "In the map, each row is a register (or **residual column**), and each bar is the life "
+        "of one value. Once nothing needs a value any more, its register can be used again.\n\n"
+        "A layer can only *add* to the stream, so it wipes a register by adding the negative of "
+        "what is there.",
+    )
+
+
+LESSON = Lesson(
+    order=20,
+    label="Registers",
+    title="Where the numbers are kept",
+    introduction="Each token carries a list of numbers through the layers: its **residual "
+    "stream**. Every layer reads the list and adds to it. Our compiler uses each place in the "
+    "list as a **register**, a box that holds one named value, such as “tens digit”.",
+    question="Move the slider to follow one addition through the layers. From the first layer to "
+    "the last, how many different named values does it use?",
+    choices=CHOICES,
+    figure=figure,
+    outcome=outcome,
+    further=("Allocation", "Explore the map", {"model": "ripple", "digits": "3", "ops": "+"}),
+)

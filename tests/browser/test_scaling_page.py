@@ -1,0 +1,45 @@
+import csv
+
+from playwright.sync_api import expect
+
+from explorer import catalog
+
+
+def downloaded(page, label):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=label).click()
+    return download.value.path().read_text(encoding="utf-8-sig")
+
+
+def test_curves_label_what_was_not_built_here_and_download(visitor):
+    page = visitor.open("Scaling", measure="Parameters", other="true", trained="true")
+    chart = page.locator(".js-plotly-plot")
+    for text in "Non-zero", "lookup (projected)", "simple (published)", "trained-adder (+ only)":
+        expect(chart).to_contain_text(text)
+    first = next(csv.DictReader(downloaded(page, "Download as CSV").splitlines()))
+    assert int(first["parameters"]) == catalog.calculator("ripple").sizes(1, "+-*").parameters
+    assert "Non-zero parameters" in downloaded(page, "Download as HTML")
+    page.get_by_text("Cache", exact=True).click()
+    expect(page.get_by_text("no figures for this measure")).to_be_visible()
+
+
+def test_the_budget_follows_the_link_and_the_keyboard(visitor):
+    page = visitor.open("Scaling", view="Budget", layers=12, tokens=20)
+    ripple = page.get_by_role("row").filter(has_text="ripple")
+    expect(ripple).to_contain_text("5 digits need 14 layers")
+    expect(page.get_by_role("row").filter(has_text="scratchpad")).to_contain_text("26 tokens")
+    page.get_by_role("slider", name="Layers").press("ArrowLeft")
+    expect(ripple).to_contain_text("4 digits need 12 layers")
+
+
+def test_stages_latency_and_trained_points(visitor):
+    page = visitor.open("Scaling", view="By stage", model="lookup", digits=64, ops="-")
+    chart = page.locator(".js-plotly-plot")
+    expect(chart).to_contain_text("lookup, 64 digits, projected")
+    page.get_by_role("tab", name="Latency").click()
+    expect(chart).to_have_count(0)  # nothing is timed until someone asks
+    page.get_by_role("button", name="Measure on this server").click()
+    expect(chart).to_contain_text("Seconds an answer")
+    page.get_by_role("tab", name="Trained").click()
+    expect(page.get_by_role("table")).to_contain_text("Right, on test pairs")
+    visitor.settle()

@@ -1,0 +1,89 @@
+from random import Random
+
+import pytest
+
+from explorer import catalog
+from explorer.figures.cost_bars import reach_bars, stage_bars
+from explorer.figures.curves import curves
+from explorer.scaling.budget import HOPELESS, Budget, reach
+from explorer.scaling.costs import cost_of, costs
+from explorer.scaling.latency import time_answers
+from explorer.scaling.measures import NAMES
+from explorer.scaling.series import compiled_series, other_systems, trained_adders
+
+RIPPLE, LOOKUP, ADDER = map(catalog.calculator, ("ripple", "lookup", "reversed-adder"))
+CALCULATORS = [catalog.calculator(name) for name in catalog.CALCULATORS]
+
+
+def test_each_calculator_is_sized_only_where_it_applies():
+    found = costs([RIPPLE, LOOKUP, ADDER], [2, 33], "*")
+    assert [(c.calculator, c.digits, c.total.projected) for c in found] == [
+        ("ripple", 2, False),
+        ("lookup", 2, False),
+        ("lookup", 33, True),
+    ]
+    assert found[2].total == LOOKUP.sizes(33, "*")
+    assert all(stage.projected for stage in found[2].stages.values())
+
+
+@pytest.mark.parametrize("calculator", CALCULATORS, ids=lambda each: each.name)
+def test_the_planner_agrees_with_trying_every_width(calculator):
+    every = [cost.total for cost in costs([calculator], range(1, 33), "+")]
+    for place, sizes in enumerate(every):  # what its bisection assumes
+        floor = Budget(sizes.layers, sizes.parameters / HOPELESS, sizes.max_new_tokens)
+        assert all(
+            wider.layers >= floor.layers
+            and wider.parameters >= floor.parameters
+            and wider.max_new_tokens >= floor.tokens
+            for wider in every[place:]
+        )
+    random = Random(0)
+    for _ in range(200):
+        a, b, c = (random.choice(every[:-1]) for _ in range(3))
+        budget = Budget(a.layers, b.parameters - random.randrange(2), c.max_new_tokens)
+        fitting = [digits for digits, s in enumerate(every, 1) if not budget.exceeded_by(s)]
+        found = reach(calculator, "+", budget)
+        assert found.digits == max(fitting, default=0)
+        assert found.lacking == budget.exceeded_by(every[found.digits]) != {}
+
+
+def test_the_planner_at_its_ends():
+    assert reach(ADDER, "+", Budget(80, 10**12, 400))[2:] == (cost_of(ADDER, 32, "+"), {}, False)
+    nothing = reach(RIPPLE, "+", Budget(1, 1, 1))
+    assert (nothing.digits, list(nothing.lacking)) == (0, ["layers", "parameters", "tokens"])
+    projected = reach(LOOKUP, "+", Budget(80, 10**9, 400))
+    assert reach_bars([nothing, projected]).data[0].text == ("0", "3 (projected)")
+
+
+def test_a_projection_looks_different_and_does_not_flatten_the_rest():
+    series = compiled_series(costs([RIPPLE, LOOKUP], [1, 2, 12], "+-*"))
+    figure = curves(series, ["parameters"])
+    _, built, projected = figure.data[:3]
+    assert (built.line.dash, projected.line.dash) == ("solid", "dash")
+    assert (projected.name, projected.marker.symbol[-5:]) == ("lookup (projected)", "-open")
+    assert figure.layout.yaxis.range[1] < 2 * max(built.y) < projected.y[-1]
+    assert "×10²⁷ at 12 digits" in figure.layout.annotations[0].text
+
+
+def test_non_zero_parameters_always_stand_beside_dense_ones():
+    cost = cost_of(RIPPLE, 3, "+")
+    lines = curves(compiled_series([cost]), ["parameters"], "Log")
+    both = [cost.total.parameters, cost.total.nonzero_parameters]
+    assert [line.y[0] for line in lines.data] == both
+    assert lines.layout.yaxis.range == lines.layout.yaxis2.range
+    assert [sum(bars.x) for bars in stage_bars(cost, "parameters").data] == both
+
+
+def test_other_figures_say_where_they_come_from():
+    for series in other_systems():
+        assert series.basis in ("published", "measured") and series.basis in series.label
+        assert series.source.startswith("https://") and series.method
+        assert all({"digits"} < point.keys() <= {"digits", *NAMES} for point in series.points)
+    for measure in "parameters", "examples", "train_seconds", "accuracy":
+        assert len(trained_adders().having(measure)) > 1
+
+
+def test_only_models_that_fit_are_timed():
+    timed = time_answers(LOOKUP, [1, 2, 3], "+", memory_cap=1_000_000)
+    assert [point["digits"] for point in timed.points] == [1]
+    assert timed.points[0]["answer_seconds"] > 0

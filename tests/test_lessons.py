@@ -1,0 +1,105 @@
+"""What the lessons and the teacher's guide say is true of the models."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from explorer import catalog
+from explorer.figures.registers import registers
+from explorer.runtime.intervene import CastToBfloat16, Force, damaged
+from explorer.runtime.trace import trace
+from explorer.scaling.budget import Budget, reach
+from explorer.scaling.costs import cost_of
+from explorer.ui.exhibits import sizes
+from explorer.ui.lesson import all_lessons
+from explorer.ui.lessons import tokens
+
+ROOT = Path(__file__).parents[1]
+GUIDE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+PAGES = {script.stem.partition("_")[2].replace("_", " ") for script in ROOT.glob("pages/*.py")}
+# The result that each explanation was written to explain.
+EXPLAINED = {
+    "compiled": "Every one",
+    "registers": "More values than registers",
+    "layers": "One more for each extra digit",
+    "width": "Its neurons in each layer",
+    "tokens": "One that is 10 too small",
+    "parameters": "Millions of times as many",
+    "precision": "Only ripple",
+    "training": "Nearly always",
+}
+
+
+def test_the_tour_is_in_order_and_leads_to_real_pages():
+    lessons = all_lessons()
+    assert list(lessons)[: len(EXPLAINED)] == list(EXPLAINED)
+    assert len({lesson.order for lesson in lessons.values()}) == len(lessons)
+    assert {lesson.further[0] for lesson in lessons.values() if lesson.further} <= PAGES
+
+
+@pytest.mark.parametrize("name", EXPLAINED)
+def test_the_models_do_what_the_lesson_explains(name):
+    lesson = all_lessons()[name]
+    assert lesson.outcome().choice == EXPLAINED[name]
+    assert EXPLAINED[name] in lesson.choices
+
+
+def test_ripple_adds_a_layer_for_each_digit():
+    assert {b - a for a, b in pairwise(sizes("ripple", d, "+").layers for d in range(3, 13))} == {1}
+
+
+def test_lookahead_takes_all_its_products_in_one_layer():
+    stages = cost_of(catalog.calculator("lookahead"), 32, "+-*").stages
+    assert stages["multiply digits"].mlp_width >= 32 * 32
+
+
+def test_rounding_spoils_lookahead_after_its_signals_and_not_before():
+    model = catalog.load("lookahead", 12, "+")
+    rounded = damaged(model, CastToBfloat16())
+    attempt = model.ask("386288172151+386288172151")
+    exact, rough = trace(model, attempt), trace(rounded, attempt)
+    at, nodes = exact.writing_positions[0], model.plan.graph.nodes
+    spoilt = [node for node in nodes if exact[node.name][at] != rough[node.name][at]]
+    assert min(spoilt, key=lambda node: model.plan.homes[node].written).stage == "carry"
+
+
+def test_registers_show_the_activations_and_so_any_damage():
+    model = damaged(catalog.load("ripple", 3, "+"), Force("carry into the tens", 0))
+    traced = trace(model, model.ask("478+365"))
+    layer = model.plan.homes[model.plan.graph.by_name["carry into the tens"]].layer
+    drawn = registers(model.plan, traced.residual[:, traced.writing_positions[0]], layer)
+    assert "<dt>carry into the tens</dt><dd>0</dd>" in drawn
+    assert "<dt>ones digit</dt><dd>3</dd>" in drawn
+
+
+def test_the_guide_fills_an_hour_and_its_links_exist():
+    spans = [tuple(map(int, span)) for span in re.findall(r"^\| (\d+)–(\d+) ", GUIDE, re.M)]
+    assert [0, *(end for _, end in spans)] == [*(start for start, _ in spans), 60]
+    links = [urlsplit(link) for link in re.findall(r"\]\((http://localhost\S+?)\)", GUIDE)]
+    assert {link.path[1:] for link in links} <= PAGES | {""}
+    named = {name for link in links for name in parse_qs(link.query).get("lesson", [])}
+    assert set(EXPLAINED) <= named <= set(all_lessons())
+
+
+def test_the_answers_in_the_guide():
+    four = [catalog.calculator(name) for name in ("ripple", "lookahead", "scratchpad", "lookup")]
+    reaches = [reach(calculator, "+-*", Budget(12, 10**6, 20)) for calculator in four]
+    assert [[*r.lacking] for r in reaches] == [["layers"], ["tokens"], ["tokens"], ["parameters"]]
+    assert sizes("lookahead", 12, "+").parameters < sizes("ripple", 12, "+").parameters
+    computed = [
+        [sizes("ripple", digits).layers for digits in (4, 6, 8, 20)],
+        [found.digits for found in reaches],
+        [four[3].problems(digits, "+-*").size for digits in (2, 4)],
+        [catalog.load("scratchpad", 2).ask("99*99").written],
+        [sizes("scratchpad", 12).layers]
+        + [sizes(name, 12).sequential_steps for name in ("scratchpad", "lookahead", "ripple")],
+        [tokens.with_first_carry(7).answer],
+        [cost_of(four[0], 3, "+-*").stages["padding"].nonzero_parameters],
+        [sizes(name, 12, "+").layers for name in ("ripple", "lookahead")],
+    ]
+    answers = re.split(r"^\d+\. ", GUIDE.split("## Answers")[1].split("\n## ")[0], flags=re.M)[1:]
+    printed = [re.findall(r"\*\*(.+?)\*\*", answer.replace(",", "")) for answer in answers]
+    assert printed == [list(map(str, numbers)) for numbers in computed]
