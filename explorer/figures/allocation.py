@@ -21,7 +21,7 @@ from explorer.figures.palette import GREY, stage_colour
 
 LEGIBLE_COLUMNS = 36  # beyond these, a row is too thin for its text
 LEGIBLE_SLOTS = 31
-LETTERS_ACROSS = 118  # that fit the width of the map
+LETTERS_ACROSS = 112  # that fit the width of the map
 
 
 def allocation_map(plan: Plan, residual: NDArray[np.float32] | None = None) -> go.Figure:
@@ -98,11 +98,12 @@ def _activations(plan: Plan, residual: NDArray[np.float32]) -> list[go.Bar | go.
         residual.T,
         "value",
         written=roomy and len(residual) <= LEGIBLE_SLOTS,
-        hovertemplate="column %{y} is free, and holds %{customdata}<extra></extra>",
+        hovertemplate="column %{y} holds %{customdata}<extra></extra>",
     )
+    line_width = 1.5 if roomy else 0.5 if plan.hidden_size <= 2 * LEGIBLE_COLUMNS else 0
     outlines = _lifetimes(plan, list(plan.graph.nodes), residual).update(
         width=1,
-        marker={"color": tint(GREY, 0), "line": {"color": GREY, "width": 1 if roomy else 0.3}},
+        marker={"color": tint(GREY, 0), "line": {"color": tint(GREY, 0.9), "width": line_width}},
         showlegend=False,
     )
     return [values, outlines]

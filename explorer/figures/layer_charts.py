@@ -7,10 +7,10 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from explorer.compiler.schedule import layer_of
+from explorer.compiler.shape import layer_of
 from explorer.figures.palette import BLUE, GREY, VERMILION
 
-HEIGHT = 430
+HEIGHT = 450
 INK = "#1b2430"
 FREE = "rgba(135, 147, 161, 0.14)"  # shows on light and dark backgrounds alike
 
@@ -57,12 +57,12 @@ def signed_heatmap(
         zmin=-100,
         zmax=100,
         colorscale=[
-            (0, VERMILION),
-            (0.45, pale(VERMILION)),
+            (0, pale(VERMILION, 0.85)),
+            (0.45, pale(VERMILION, 0.2)),
             (0.45, tint(GREY, 0.06)),
             (0.55, tint(GREY, 0.06)),
-            (0.55, pale(BLUE)),
-            (1, BLUE),
+            (0.55, pale(BLUE, 0.2)),
+            (1, pale(BLUE, 0.8)),
         ],
         colorbar={
             "title": name,
@@ -72,13 +72,15 @@ def signed_heatmap(
         },
         text=[[_short(x) if x else "" for x in row] for row in values] if written else None,
         texttemplate="%{text}" if written else None,
-        textfont={"size": 12},
+        textfont={"size": 12, "color": INK},
         **more,
     )
 
 
 def _short(number: float) -> str:
-    text = f"{number:.4g}" if 0.01 <= abs(number) < 10_000 or not number else f"{number:.0e}"
+    """Whole numbers are exact, up to where float32 is."""
+    is_whole = float(number).is_integer() and abs(number) <= 2**24
+    text = f"{int(number):,}" if is_whole else f"{number:.3g}"
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 
 
@@ -87,7 +89,7 @@ def tint(colour: str, opacity: float) -> str:
     return f"rgba({red}, {green}, {blue}, {opacity})"
 
 
-def pale(colour: str) -> str:
+def pale(colour: str, strength: float = 0.42) -> str:
     """Opaque, so that dark text can be read on it in any theme."""
-    red, green, blue = (round(0.42 * part + 0.58 * 255) for part in bytes.fromhex(colour[1:]))
+    red, green, blue = (round(255 - strength * (255 - part)) for part in bytes.fromhex(colour[1:]))
     return f"rgb({red}, {green}, {blue})"

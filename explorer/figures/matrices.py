@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from explorer.compiler.emit import GAIN
 from explorer.compiler.plan import Block, Layer, Plan
-from explorer.compiler.schedule import CHANNELS
+from explorer.compiler.shape import CHANNELS
 from explorer.compiler.units import Table
 from explorer.figures.layer_charts import as_text, framed, signed_heatmap
 
@@ -122,7 +122,8 @@ def _neurons(block: Block) -> list[str]:
         cases = product(*(range(key.low, key.high + 1) for key in block.neurons.keys))
         jobs = [f"the fact for key {' '.join(map(str, case))}" for case in cases]
     else:
-        jobs = [f"{'set up ' if block.moves else ''}{block.owner.name}"] * block.neurons.size
+        served = ", ".join(write.node.name for write in block.writes)
+        jobs = [f"set up {served}" if block.moves else served] * block.neurons.size
     return [f"{number}: {job}" for number, job in enumerate(jobs, block.start)]
 
 

@@ -34,8 +34,9 @@ def show_map(settings: Settings, typed: str, controls: DeltaGenerator) -> None:
             position = pick_token(traced)
         figure = _activations(settings, typed, position)
         notice = (
-            "These are the numbers in the model at this token; a blank is 0. Outlined ones are "
-            "still needed. The others are **dead values**, which stay until their column is reused."
+            "These are the numbers in the model at this token; a blank is 0. **A dead value "
+            "stays** until its column is reused. Point at a live one for its name; where there "
+            "is room, live ones are outlined."
         )
     else:
         figure = _owners(settings)
@@ -65,7 +66,7 @@ def show_occupancy(settings: Settings) -> None:
 
 def show_weights(settings: Settings, controls: DeltaGenerator) -> None:
     model = load_compiled(settings)
-    compact: dict[str, Any] = {"label_visibility": "collapsed", "width": 150}
+    compact: dict[str, Any] = {"label_visibility": "collapsed", "width": 165}
     name = controls.selectbox(
         "Matrix", list(MATRICES), list(MATRICES).index("gate"), key="matrix", **compact
     )
@@ -89,7 +90,7 @@ def show_weights(settings: Settings, controls: DeltaGenerator) -> None:
     }
     if len(windows) > 1:
         windows[f"all {used:,} rows"] = slice(None)
-    window = controls.selectbox("Rows", list(windows), **compact | {"width": 170})
+    window = controls.selectbox("Rows", list(windows), **compact)
     alt = f"A heatmap of the {name} matrix, with named rows and columns."
     st.html(_KEEP_WIDE)
     show_chart(matrix_figure(matrix, windows[window]), "weights", alt)

@@ -10,6 +10,8 @@ def test_the_map_switches_from_owners_to_activations(visitor):
     tens_total = chart.locator(".heatmap-label").get_by_text("13", exact=True)
     expect(tens_total.first).to_be_visible()
     expect(chart.locator(".bartext")).to_have_count(0)
+    tens_total.first.hover(force=True)
+    expect(chart.locator(".hovertext")).to_contain_text("total = 13")
 
     page.get_by_role("combobox", name="Token").click()
     page.get_by_role("option", name="at token 4: +").click()  # before the right operand

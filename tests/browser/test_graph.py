@@ -23,7 +23,7 @@ def test_the_graph_draws_expands_and_explains_a_node(visitor):
     expect(wires).not_to_have_attribute("data-dots", beads)
     row(page, "tens total").click()
     expect(card.locator("output")).to_have_text("= 13")
-    expect(page.locator(".line.marked")).to_contain_text("total")
+    expect(page.locator(".line.marked", has_text="{place(i)} total")).to_be_in_viewport()
 
     card.get_by_role("button", name="left tens = 7").click()
     expect(row(page, "left tens")).to_have_attribute("aria-pressed", "true")

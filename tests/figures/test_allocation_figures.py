@@ -70,7 +70,8 @@ def test_the_gates_of_a_carry_read_its_total_and_the_carry_before():
     plan = model.plan
     layer = plan.homes[plan.graph.by_name["carry into the hundreds"]].layer
     matrix = named_matrix(model, layer, "gate")
-    row = next(i for i, name in enumerate(matrix.rows) if name.endswith(": tens digit"))
+    row = next(i for i, name in enumerate(matrix.rows) if ": tens digit" in name)
     heatmap = matrix_figure(matrix, slice(row, row + 1)).data[0]
     read = {x.partition(": ")[2]: w for x, w in zip(heatmap.x, heatmap.customdata[0], strict=True)}
     assert read == {"one": -9 * 128, "tens total": 128, "carry into the tens": 128}
+    assert "−1,152" in heatmap.text[0]
