@@ -48,3 +48,15 @@ def test_the_download_works_offline_and_by_keyboard(visitor, tmp_path):
         page.keyboard.press(key)
     expect(page.locator(".card .title")).to_contain_text("carry into the tens = 1")
     expect(page.locator(".card .badge")).to_have_text("on the critical path")
+
+
+def test_a_trained_model_is_refused_and_the_graph_comes_back(visitor):
+    page = visitor.open("Graph", model="ripple", digits=3)
+    sidebar, wires = page.get_by_test_id("stSidebar"), page.locator(".wires[data-dots]")
+    expect(wires).to_be_visible()
+    sidebar.get_by_text("trained-adder", exact=True).click()
+    expect(page.get_by_test_id("stAlert")).to_contain_text("has no graph")
+    expect(wires).to_have_count(0)
+    sidebar.get_by_text("lookahead", exact=True).click()
+    expect(row(page, "generate and propagate")).to_be_visible()
+    expect(wires).to_be_visible()
