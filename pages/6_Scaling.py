@@ -38,7 +38,7 @@ curves, stages, budget, latency, trained = st.tabs(
 if curves.open:
     with curves, refusals():
         show_curves(settings.ops, WHAT_TO_NOTICE)
-        st.caption("The sidebar's operators apply here. Its calculator and width apply By stage.")
+        st.caption("Of the sidebar's settings, only the operators change these curves.")
 
 if stages.open:
     with stages, refusals():

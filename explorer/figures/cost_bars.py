@@ -12,26 +12,24 @@ from explorer.scaling.measures import NAMES, amount
 
 
 def stage_bars(cost: Cost, measure: str, height: int = 400) -> go.Figure:
-    """Dense parameters are pale, and the non-zero ones stand beside them."""
-    measures = [measure, "nonzero_parameters"] if measure == "parameters" else [measure]
-    figure, longest = go.Figure(), 0.0
-    for each in measures:
-        values = [getattr(sizes, each) for sizes in cost.stages.values()]
-        longest = max(longest, *values)
-        opacity = 0.5 if each == "parameters" else 1
-        figure.add_bar(
-            y=list(cost.stages),
-            x=list(map(float, values)),
-            text=list(map(amount, values)),
-            marker={"color": list(map(stage_colour, cost.stages)), "opacity": opacity},
-            name=NAMES[each],
-            hovertemplate="%{y}: %{text}",
-        )
-    title = " and ".join(NAMES[each] for each in measures).capitalize()
+    """A bar of dense parameters is pale, with its non-zero part solid."""
+    values = [getattr(sizes, measure) for sizes in cost.stages.values()]
+    labels, title = list(map(amount, values)), NAMES[measure]
+    bars = {"y": list(cost.stages), "marker_color": list(map(stage_colour, cost.stages))}
+    figure = go.Figure().add_bar(x=list(map(float, values)), hoverinfo="y+text", **bars)
+    if measure == "parameters":
+        nonzero = [sizes.nonzero_parameters for sizes in cost.stages.values()]
+        labels = [f"{dense} ({amount(n)})" for dense, n in zip(labels, nonzero, strict=True)]
+        title += " (non-zero ones, drawn solid)"
+        figure.update_traces(marker_opacity=0.55)
+        figure.add_bar(x=list(map(float, nonzero)), hoverinfo="skip", **bars)
+    figure.data[0].text = labels
     basis = ", projected" if cost.total.projected else ""
-    figure.update_layout(title_text=f"{cost.calculator}, {cost.digits} digits{basis}")
-    return _across(figure, title + basis, longest, height).update_layout(
-        legend={"x": 1, "xanchor": "right", "y": 1}, margin_t=50, barcornerradius=3
+    return _across(figure, title, max(values), height).update_layout(
+        title_text=f"{cost.calculator} at width {cost.digits}{basis}",
+        barmode="overlay",
+        showlegend=False,
+        margin_t=50,
     )
 
 
@@ -49,13 +47,13 @@ def reach_bars(reaches: Sequence[Reach], height: int = 210) -> go.Figure:
     )
     longest = max(4, *(reach.digits for reach in reaches))
     figure = _across(figure, "Digits in each number, within the budget", longest, height)
-    return figure.update_layout(margin_t=0, barcornerradius=3)
+    return figure.update_layout(margin_t=0)
 
 
 def _across(figure: go.Figure, title: str, longest: float, height: int) -> go.Figure:
     figure.update_traces(
         orientation="h", textposition="outside", cliponaxis=False, constraintext="none"
     )
-    figure.update_xaxes(title_text=title, range=[0, longest * 1.25], exponentformat="B")
+    figure.update_xaxes(title_text=title, range=[0, longest * 1.3], exponentformat="B")
     figure.update_yaxes(autorange="reversed", dtick=1)
-    return legible(figure, height)
+    return legible(figure, height).update_layout(barcornerradius=3)

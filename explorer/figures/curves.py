@@ -1,4 +1,4 @@
-"""Costs against the width of the operands, in one panel or several."""
+"""Costs against the width of the operands, in one panel or two."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from explorer.figures.layer_charts import pale
 from explorer.figures.palette import model_colour
 from explorer.scaling.measures import NAMES, amount
 from explorer.scaling.series import Point, Series
@@ -40,7 +41,7 @@ def curves(
     """Dense parameters are mostly zeros, so whoever asks for them gets the non-zero ones too."""
     paired = "parameters" in measures and any(s.having("nonzero_parameters") for s in series)
     panels = [*measures, "nonzero_parameters"] if paired else measures
-    figure = make_subplots(cols=len(panels), horizontal_spacing=0.14)
+    figure = make_subplots(cols=len(panels), horizontal_spacing=0.06)
     listed = set()
     for column, measure in enumerate(panels, 1):
         for each in series:
@@ -54,9 +55,10 @@ def curves(
         bottom, top = _extent(series, scale, log=axes != "Linear")
         overshoots = _note_overshoots(figure, series, measure, top, column)
         figure.update_yaxes(_vertical_axis(measure, bottom, top, axes, overshoots), col=column)
+    figure.update_yaxes(side="right", col=2)  # between the panels, a phone has no room for it
     widths = sorted({x for line in figure.data for x in line.x})
     figure.update_xaxes(
-        title_text="Digits in each number",
+        title_text="Digits in each number" if len(panels) == 1 else "Digits",
         type="log" if axes == "Log-log" else "linear",
         tickvals=widths if axes == "Log-log" or len(widths) <= 6 else None,
         tickangle=0,
@@ -143,6 +145,8 @@ def _note_overshoots(
             xref="x domain",
             yref="y domain",
             align="right",
+            bgcolor=pale(model_colour(each.system)),
+            font={"color": "black", "size": 12},
             showarrow=False,
             row=1,
             col=column,

@@ -11,7 +11,7 @@ from explorer.figures.story import number_text
 
 _STYLE = """<style>
 .registers { display: grid; grid-template-columns: repeat(auto-fill, minmax(6.5rem, 1fr));
-  gap: 6px; margin: 0; padding: 0; }
+  gap: 6px; margin: 0 !important; padding: 0 !important; }
 .registers div { display: flex; flex-direction: column; justify-content: space-between;
   min-height: 4.4rem; padding: 4px 8px; border-radius: 8px; border: 1px solid var(--stage);
   background: color-mix(in srgb, var(--stage) 14%, transparent); }

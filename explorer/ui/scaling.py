@@ -139,6 +139,10 @@ def show_trained() -> None:
     ]
     heading = ["Digits|Parameters|Examples|CPU seconds|Right, on test pairs", "-:|-:|-:|-:|-:"]
     st.markdown("\n".join(heading + rows))
+    st.caption(
+        "With too few examples it memorises them, and fails on new pairs. Non-zero parameters are "
+        "drawn for compiled models only: training leaves almost no weight at zero."
+    )
     _credit([trained, *others])
     _offer_csv("trained", _rows([trained]))
 

@@ -40,7 +40,7 @@ def choose_lesson() -> str:
 
 def teach(name: str) -> None:
     lesson = all_lessons()[name]
-    guess = _guesses().get(name)
+    guess: str | None = st.session_state.get(f"guess in {name}")
     picture, words = st.columns([4, 3], gap="medium")
     # The question needs no model, so it can be read while the figure is still on its way.
     with words, st.container(gap="xsmall"):
@@ -62,18 +62,16 @@ def teach(name: str) -> None:
             _explain(name, lesson, guess)
 
 
-def _guesses() -> dict[str, str]:
-    guesses: dict[str, str] = st.session_state.setdefault("guesses", {})
-    return guesses
+def _note(name: str, guess: str | None) -> None:
+    st.session_state[f"guess in {name}"] = guess
 
 
 def _ask(name: str, lesson: Lesson) -> None:
     st.markdown(f":blue-badge[Predict] {lesson.question}")
-    note = _guesses().update
     with st.container(horizontal=True, gap="xsmall"):
         for choice in lesson.choices:
-            st.button(choice, on_click=note, args=({name: choice},))
-    st.button("Just show me", on_click=note, args=({name: NO_GUESS},), type="tertiary")
+            st.button(choice, on_click=_note, args=(name, choice))
+    st.button("Just show me", on_click=_note, args=(name, NO_GUESS), type="tertiary")
 
 
 def _explain(name: str, lesson: Lesson, guess: str) -> None:
@@ -88,7 +86,7 @@ def _explain(name: str, lesson: Lesson, guess: str) -> None:
         if lesson.further:
             page, label, query = lesson.further
             page_link(page, label, ":material/explore:", **query)
-        st.button("Ask again", on_click=_guesses().pop, args=(name, None), type="tertiary")
+        st.button("Ask again", on_click=_note, args=(name, None), type="tertiary")
 
 
 def _link_neighbours(name: str) -> None:

@@ -40,4 +40,5 @@ def test_a_bad_link_or_problem_is_explained_and_the_lesson_stays(visitor):
     page.get_by_label("Try your own problem").fill("12345+1")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("digits")
-    expect(page.get_by_role("button", name="Just show me")).to_be_visible()
+    page.get_by_role("button", name="Just show me").click()
+    expect(page.locator(".js-plotly-plot")).to_contain_text("residual column")

@@ -12,7 +12,7 @@ def downloaded(page, label):
 
 
 def test_curves_label_what_was_not_built_here_and_download(visitor):
-    page = visitor.open("Scaling", measure="Parameters", other="true", trained="true")
+    page = visitor.open("Scaling", measure="Parameters", other="true", trained="true", widest=10**6)
     chart = page.locator(".js-plotly-plot")
     for text in "Non-zero", "lookup (projected)", "simple (published)", "trained-adder (+ only)":
         expect(chart).to_contain_text(text)
@@ -24,7 +24,7 @@ def test_curves_label_what_was_not_built_here_and_download(visitor):
 
 
 def test_the_budget_follows_the_link_and_the_keyboard(visitor):
-    page = visitor.open("Scaling", view="Budget", layers=12, tokens=20)
+    page = visitor.open("Scaling", view="Budget", layers=12, tokens=20, size="1e999")
     ripple = page.get_by_role("row").filter(has_text="ripple")
     expect(ripple).to_contain_text("5 digits need 14 layers")
     expect(page.get_by_role("row").filter(has_text="scratchpad")).to_contain_text("26 tokens")
@@ -35,7 +35,7 @@ def test_the_budget_follows_the_link_and_the_keyboard(visitor):
 def test_stages_latency_and_trained_points(visitor):
     page = visitor.open("Scaling", view="By stage", model="lookup", digits=64, ops="-")
     chart = page.locator(".js-plotly-plot")
-    expect(chart).to_contain_text("lookup, 64 digits, projected")
+    expect(chart).to_contain_text("lookup at width 64, projected")
     page.get_by_role("tab", name="Latency").click()
     expect(chart).to_have_count(0)  # nothing is timed until someone asks
     page.get_by_role("button", name="Measure on this server").click()

@@ -1,6 +1,8 @@
 """What a compiled transformer is."""
 
-from functools import cache
+import threading
+
+from cachetools import cached
 
 from explorer.problems.selection import Sample
 from explorer.runtime.report import Report
@@ -18,7 +20,7 @@ def figure(predicted: bool) -> None:
     watch(RIPPLE, "478+365", "compiled")
 
 
-@cache
+@cached({}, condition=threading.Condition())  # a whole class clicks at once
 def examination() -> Report:
     model = models.load(RIPPLE).model
     from explorer.runtime.verify import verify

@@ -88,5 +88,9 @@ LESSON = Lesson(
     choices=CHOICES,
     figure=figure,
     outcome=outcome,
-    further=("Run", "Break a model", {"model": "lookahead", "digits": str(ASKED), "ops": "+"}),
+    further=(
+        "Run",
+        "Break a model",
+        {"view": "Break it", "model": "lookahead", "digits": str(ASKED), "ops": "+"},
+    ),
 )

@@ -31,7 +31,9 @@ def bank() -> None:
 
 
 def lifetimes() -> None:
-    figure = allocation_map(models.load_compiled(RIPPLE).plan).update_layout(height=430)
+    figure = allocation_map(models.load_compiled(RIPPLE).plan).update_layout(
+        height=430, showlegend=False
+    )
     show_chart(figure, "registers", "Which value holds each register, from layer to layer")
 
 

@@ -63,7 +63,7 @@ def outcome() -> Outcome:
         {str(truth): RIGHT, str(truth - 10): TEN_LESS}.get(forged.answer, NONSENSE),
         f"It answers {plain(forged.answer)}, not {truth}. The text is its only memory of the "
         "carry, so it believes the forgery.\n\n"
-        f"Each token is a fresh trip through the layers, so {wide.layers} of them are enough even "
+        f"Each token is a fresh trip through the layers, so {wide.layers} layers are enough even "
         f"for {WIDE} digits. But the trips cannot overlap. A product of that size takes up to "
         f"{wide.max_new_tokens} tokens × {wide.layers} layers = {wide.sequential_steps} **steps**, "
         f"one after another, against {lookahead.sequential_steps} for `lookahead`.",
@@ -85,6 +85,12 @@ LESSON = Lesson(
     further=(
         "Run",
         "Edit other tokens",
-        {"model": "scratchpad", "digits": "3", "problem": PROBLEM, "ops": "+-*"},
+        {
+            "view": "Break it",
+            "model": "scratchpad",
+            "digits": "3",
+            "problem": PROBLEM,
+            "ops": "+-*",
+        },
     ),
 )

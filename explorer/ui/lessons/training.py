@@ -1,5 +1,9 @@
 """What training finds."""
 
+import threading
+
+from cachetools import cached
+
 from explorer.figures.probe_scores import probe_scores
 from explorer.ui import models
 from explorer.ui.carry import play, probes_of, story_of
@@ -17,6 +21,7 @@ CHOICES = CHANCE, PARTLY, NEARLY_ALWAYS = (
 )
 
 
+@cached({}, condition=threading.Condition())
 def scores() -> tuple[list[float], list[float]]:
     """By layer, the probes' and the control's score on each carry as its digit is chosen."""
     probes = probes_of(TRAINED.name)

@@ -13,7 +13,7 @@ def figure(predicted: bool) -> None:
         watch(Settings("lookahead", NARROW), "4789*3657", "width")
 
     def chart() -> None:
-        compare(["ripple", "lookahead"], (2, NARROW, 8, 16, 24, WIDE), ["layers", "mlp_width"])
+        compare(["ripple", "lookahead"], (NARROW, 8, 16, 24, WIDE), ["layers", "mlp_width"])
 
     if predicted:
         views("width", {"Layers and neurons": chart, "Watch it": player})
