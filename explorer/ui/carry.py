@@ -31,7 +31,7 @@ def story_of(settings: Settings, typed: str) -> Story:
 
 @cache
 def probes_of(name: str) -> "CarryProbes":
-    model = models.load(Settings(name, ops="+")).model
+    model = models.load(Settings(name)).model
     from explorer.training.probes import fit_probes
 
     return fit_probes(model)

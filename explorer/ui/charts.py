@@ -6,9 +6,14 @@ import plotly.graph_objects as go
 import streamlit as st
 
 
-def show_chart(figure: go.Figure, name: str, alt: str) -> None:
-    """`name` is unique on its page and names the download. `alt` is for screen readers."""
+def show_chart(figure: go.Figure, name: str, alt: str, caption: str = "") -> None:
+    """`name` is unique on its page and names the download. `alt` is for screen readers.
+
+    `caption` is the sentence that says what to notice.
+    """
     st.plotly_chart(figure, key=f"chart-{name}", alt=alt, config={"displaylogo": False})
+    if caption:
+        st.markdown(caption)
     offer_page(name, lambda: _offline(figure))
 
 

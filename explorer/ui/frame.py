@@ -6,7 +6,9 @@ import streamlit as st
 
 from explorer.paths import APP, ASSETS, HOME_PAGE
 from explorer.ui.models import start_importing_torch
-from explorer.ui.settings import Settings, choose_settings, link_parameters
+from explorer.ui.settings import Settings
+from explorer.ui.shared_state import enter_page, shared
+from explorer.ui.sidebar import draw_sidebar
 
 
 def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
@@ -27,17 +29,19 @@ def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
     with st.container(horizontal=True, key="heading"):
         st.title(title, anchor=False, width="content")
         st.markdown(lead, width="content")
-        settings = choose_settings(sidebar)  # any complaint about the link appears here
+        enter_page(title)  # any complaint about the link appears here
+    if sidebar:
+        draw_sidebar()
     with links:
         for name in _pages():
             page_link(name)
     start_importing_torch()
-    return settings
+    return shared().settings
 
 
 def page_link(name: str, label: str | None = None, icon: str | None = None, **query: str) -> None:
     """Link to the page called `name`, keeping the shared settings unless `query` changes them."""
-    parameters = link_parameters() | query
+    parameters = shared().link | query
     st.page_link(_pages()[name], label=label or name, icon=icon, query_params=parameters)
 
 

@@ -1,13 +1,12 @@
 """The box for the problem that all pages share, and the verdict on the answer."""
 
-from contextlib import suppress
 
 import streamlit as st
 
 from explorer.problems.domain import Attempt
-from explorer.refusal import Refusal
 from explorer.ui.messages import plain
 from explorer.ui.settings import Settings
+from explorer.ui.shared_state import shared, show_in_widget
 
 MOST_EXAMPLES = 6
 LONGEST_LABEL = 11
@@ -15,29 +14,27 @@ LONGEST_LABEL = 11
 
 def problem_box(settings: Settings) -> str:
     """What the user typed, exactly as typed."""
-    examples: tuple[str, ...] = ()
-    with suppress(Refusal):  # the page will say so
-        examples = settings.domain.examples[:MOST_EXAMPLES]
+    state = shared()
+    show_in_widget("problem", state.problem)
     with st.container(horizontal=True, vertical_alignment="center"):
-        typed = st.text_input(
+        st.text_input(
             "Problem",
             key="problem",
-            persist_state="session",
             placeholder="Type a problem, such as 123*456",
             icon=":material/edit:",
             label_visibility="collapsed",
-            on_change=lambda: st.session_state.update(typed=True),
+            on_change=_take_typed,
             width=300,
         )
         st.pills(
             "Examples",
-            list(dict.fromkeys(examples)),
+            list(dict.fromkeys(state.examples[:MOST_EXAMPLES])),
             format_func=_short,
             key="example",
             on_change=_take_example,
             label_visibility="collapsed",
         )
-    return typed or ""
+    return state.problem
 
 
 def show_answer(attempt: Attempt, whose: str = "The model's answer") -> None:
@@ -50,9 +47,15 @@ def show_answer(attempt: Attempt, whose: str = "The model's answer") -> None:
             st.metric("The true answer", plain(attempt.question.expected), width="content")
 
 
+def _take_typed() -> None:
+    shared().typed = st.session_state.problem
+
+
 def _take_example() -> None:
-    state = st.session_state
-    state.update(problem=state.example or state.problem, example=None, typed=False)
+    state = shared()
+    if st.session_state.example in state.examples:
+        state.typed, state.example = None, state.examples.index(st.session_state.example)
+    st.session_state.example = None
 
 
 def _short(example: str) -> str:

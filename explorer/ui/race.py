@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from explorer import catalog
-from explorer.calculators.calculator import Calculator
 from explorer.figures.story import Story
 from explorer.problems.parser import parse_problem
 from explorer.refusal import Refusal
 from explorer.ui.carry import offer_animation, play, story_of
 from explorer.ui.messages import plain, refusals
-from explorer.ui.settings import Settings, pickable
+from explorer.ui.settings import pickable, settings_for
 
 THE_FOUR = ("ripple", "lookahead", "scratchpad", "lookup")
 OPENING_PROBLEM = "78+65"  # lookup stops at two digits
@@ -59,11 +57,8 @@ def race(names: Sequence[str], typed: str) -> tuple[list[Story], dict[str, str]]
     width = parse_problem(typed).width
     stories, absent = [], {}
     for name in names:
-        entry = catalog.entry(name)
-        compiled = isinstance(entry, Calculator)
-        settings = Settings(name, width, entry.operators) if compiled else Settings(name, ops="+")
         try:
-            stories.append(story_of(settings, typed))
+            stories.append(story_of(settings_for(name, width), typed))
         except Refusal as refusal:
             absent[name] = str(refusal)
     return stories, absent
