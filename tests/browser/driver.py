@@ -14,6 +14,9 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 from playwright.sync_api import expect, sync_playwright
 
+from explorer.paths import APP
+
+PAGES = [script.stem.partition("_")[2] for script in sorted((APP / "pages").glob("*.py"))]
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)

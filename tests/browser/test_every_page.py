@@ -5,10 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from explorer.paths import APP
-from tests.browser.driver import Visitor, serve
+from tests.browser.driver import PAGES, Visitor, serve
 
-PAGES = [script.stem.partition("_")[2] for script in sorted((APP / "pages").glob("*.py"))]
 LINK = {"model": "lookahead", "digits": "5", "ops": "-*", "problem": "12345*678"}
 
 

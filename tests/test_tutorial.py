@@ -1,0 +1,37 @@
+"""The tutorial in docs/calculators.md runs, prints what it says, and joins the catalog."""
+
+import re
+import runpy
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from explorer import catalog
+from explorer.paths import APP, HOME_PAGE
+
+SOURCE, OUTPUT = re.findall(
+    r"```\w+\n(.*?)```", (APP / "docs/calculators.md").read_text("utf-8"), re.S
+)
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pairs.py").write_text(SOURCE)
+    return tmp_path / "pairs.py"
+
+
+def test_it_builds_compiles_checks_and_draws(script, capsys):
+    runpy.run_path(str(script), run_name="__main__")
+    assert capsys.readouterr().out == OUTPUT
+    assert "pair 6" in script.with_suffix(".html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", ["2_Carry", "3_Graph", "4_Allocation", "5_Run", "6_Scaling"])
+def test_every_page_draws_it(script, monkeypatch, page):
+    monkeypatch.setenv(catalog.CALCULATOR_FILES, str(script))
+    app = AppTest.from_file(HOME_PAGE, default_timeout=120).switch_page(f"pages/{page}.py")
+    app.query_params.update(model="pairs", digits="5")
+    app.run()
+    assert not app.exception and not app.error
+    assert app.session_state.shared.model == "pairs"
