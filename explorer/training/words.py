@@ -1,5 +1,6 @@
 """The two word-problem models: what each is shown, and when."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from random import Random
 
 from explorer.problems.domain import Question
 from explorer.problems.vocabulary import Vocabulary
-from explorer.problems.words.domains import DirectDomain, ToolDomain, WordDomain
+from explorer.problems.words.domains import DirectDomain, Span, ToolDomain, WordDomain
 from explorer.problems.words.grammar import Step
 from explorer.problems.words.noise import with_noise
 from explorer.problems.words.numbers import SMALL, USUAL, Numbers
@@ -26,20 +27,38 @@ storyteller = cache(Storyteller)
 @dataclass(frozen=True)
 class WordRecipe(Recipe):
     wording: str = "full"  # or "few": one template an operation, with no noise
-    loss_on: str = "answer"  # or "all": the story's own characters bear loss too
+    loss_on: str = "answer"  # "repeats" adds the story's repeated words; "all", the whole story
     multi_step: float = 0.3  # share of the stories, once the curriculum is over
     distracted: float = 0.4  # likewise
-    curriculum: float = 0.15  # share of the steps over which drills give way to full stories
+    curriculum: int = 1000  # steps over which drills give way to full stories
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.wording not in ("full", "few"):
             raise Refusal(f"wording must be full or few, not {self.wording!r}.")
-        if self.loss_on not in ("answer", "all"):
-            raise Refusal(f"loss_on must be answer or all, not {self.loss_on!r}.")
-        for name in ("multi_step", "distracted", "curriculum"):
+        if self.loss_on not in ("answer", "repeats", "all"):
+            raise Refusal(f"loss_on must be answer, repeats or all, not {self.loss_on!r}.")
+        for name in ("multi_step", "distracted"):
             if not 0 <= getattr(self, name) <= 1:
                 raise Refusal(f"{name} must be from 0 to 1, not {getattr(self, name)}.")
+
+
+def scored_spans(prompt: str, loss_on: str) -> list[Span]:
+    """To finish a word that came before, a model must look back for it. That is the very skill
+    which tells it whose apples a question is about.
+
+    >>> scored_spans("AppleAndApple", "repeats")
+    [('AppleAndA', False), ('pple', True), ('', False)]
+    """
+    if loss_on != "repeats":
+        return [(prompt, loss_on == "all")]
+    spans, seen, done = [], set(), 0
+    for word in re.finditer("[A-Z][a-z]{3,}", prompt):
+        if word[0] in seen:
+            spans += [(prompt[done : word.start() + 1], False), (word[0][1:], True)]
+            done = word.end()
+        seen.add(word[0])
+    return [*spans, (prompt[done:], False)]
 
 
 class WordTask(Task[WordRecipe]):
@@ -64,7 +83,7 @@ class WordTask(Task[WordRecipe]):
 
     def stories(self, step: int, numbers: Numbers) -> list[Example]:
         recipe, rng = self.recipe, Random(f"stories {self.recipe.seed} {step}")
-        grown = min(1.0, (step + 1) / max(1.0, recipe.curriculum * recipe.steps))
+        grown = min(1.0, (step + 1) / max(1, recipe.curriculum))
         varied = recipe.wording == "full"
         examples: list[Example] = []
         while len(examples) < recipe.batch_size:
@@ -75,12 +94,13 @@ class WordTask(Task[WordRecipe]):
             else:
                 steps = (2, 3) if rng.random() < recipe.multi_step else (1,)
                 distracted = float(rng.random() < recipe.distracted)
-                teller = storyteller(TRAINING_WORDING, steps, numbers, distracted)
+                evenly = rng.random() < 0.4
+                teller = storyteller(TRAINING_WORDING, steps, numbers, distracted, evenly)
             story = teller.tell(rng, invent=varied and rng.random() < 0.6)
             spelt = shorthand(with_noise(story.text, rng) if varied else story.text)
             if not held_out(spelt):
-                question = (self.domain.prompt(spelt), recipe.loss_on == "all")
-                examples.append(Example.of(VOCABULARY, question, *self.domain.working(story.calls)))
+                prompt = scored_spans(self.domain.prompt(spelt), recipe.loss_on)
+                examples.append(Example.of(VOCABULARY, *prompt, *self.domain.working(story.calls)))
         return examples
 
 
@@ -92,16 +112,18 @@ class WordToolTask(WordTask):
 
     recipe: WordRecipe = WordRecipe(
         layers=4,
-        hidden_size=96,
-        mlp_size=192,
+        hidden_size=128,
+        mlp_size=256,
         heads=4,
-        steps=1500,
-        batch_size=40,
+        steps=10_000,
+        batch_size=32,
         learning_rate=4e-3,
+        warmup=0.01,
         cooldown=0.6,
-        validate_every=500,
+        validate_every=1000,
         bfloat16=True,
         compile=True,
+        loss_on="repeats",
     )
 
     @property
@@ -136,7 +158,7 @@ class WordDirectTask(WordTask):
         compile=True,
         multi_step=0.05,
         distracted=0.05,
-        curriculum=0.1,
+        curriculum=400,
     )
 
     @property

@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
@@ -47,19 +48,22 @@ class Storyteller:
     steps: tuple[int, ...] = (1, 2, 3)
     numbers: Numbers = USUAL
     distracted: float = 0.0  # share of stories that are given irrelevant numbers
+    evenly: bool = False  # ignore the weights, so that rare templates are told as often as any
 
     @cached_property
     def kinds(self) -> list[Kind]:
         """Each as often as its weight says."""
-        kinds = read_grammar(*self.wording).kinds
-        return [kind for kind in kinds if len(kind.steps) in self.steps for _ in range(kind.weight)]
+        kinds = [k for k in read_grammar(*self.wording).kinds if len(k.steps) in self.steps]
+        if self.evenly:
+            return [k._replace(templates=[t]) for k in kinds for t, _ in groupby(k.templates)]
+        return [kind for kind in kinds for _ in range(kind.weight)]
 
     def tell(self, rng: Random, invent: bool = False) -> Story:
         """With `invent`, some names, nouns and verbs are made up."""
-        kind, distract = rng.choice(self.kinds), rng.random() < self.distracted
-        values = self.numbers.for_steps(kind.steps, rng)
+        grammar, distract = read_grammar(*self.wording), rng.random() < self.distracted
         while True:
-            grammar = read_grammar(*self.wording)
+            kind = rng.choice(self.kinds)
+            values = self.numbers.for_steps(kind.steps, rng)
             telling = Telling(grammar, rng, values, lambda: self.numbers.draw(rng), invent)
             text = telling.story(rng.choice(kind.templates), distract)
             if not (telling.closed and telling.distractors):
