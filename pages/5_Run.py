@@ -59,6 +59,7 @@ if download.open:
             "This model is **a stock Llama**. The zip holds its weights, configuration, tokenizer "
             "and model card. Unpack it, and it runs without Carry Lab:"
         )
-        offer_checkpoint(settings)
+        with st.spinner("Compiling…"):
+            offer_checkpoint(settings)
 
 QUEUE.warm(quick=True)  # last, so that it never delays the first answer

@@ -13,7 +13,6 @@ open_page(
     "Train", "Start from random weights, and watch a small Llama learn to add.", sidebar=False
 )
 remember_visitor()
-QUEUE.warm(quick=False)  # so that a click on Train finds torch already loaded
 watch, compare, question = st.tabs(
     ["Train and watch", "Overlay runs", "Question a run"],
     key="view",
@@ -27,19 +26,20 @@ if watch.open:
         with refusals():
             watch_run()
         st.markdown(
-            "A carry pattern has a 1 for each column that carries, ones on the right: 478 + 365 "
-            "is `011`. **Which patterns come last?** Training goes on if you leave this page, and "
-            "your runs are kept for this browser alone."
+            "**Which carry patterns are learnt last?** A pattern has a 1 for each column that "
+            "carries: 478 + 365 is 011. Training goes on if you leave the page."
         )
 
 if compare.open:
     with compare:
-        compare_runs()
         st.markdown(
             "**Change one thing at a time.** Try plain answers, which need every carry before "
             "the first digit; or so few examples that the loss falls while accuracy does not."
         )
+        compare_runs()
 
 if question.open:
     with question, refusals():
         question_run()
+
+QUEUE.warm(quick=False)  # so that a click on Train finds torch already loaded

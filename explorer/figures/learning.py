@@ -19,11 +19,13 @@ from explorer.figures.palette import (
     VERMILION,
     model_colour,
 )
+from explorer.training.adder import AdderRecipe
 from explorer.training.history import History
 
 COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, INDIGO, OLIVE)
 DASHES = ("solid", "dash", "dot")
-HEIGHT = 310
+HEIGHT = 300
+FIRST_CHECK = AdderRecipe().validate_every
 PATTERN = "carry pattern"
 
 _ACCURACY = {"title": "validation accuracy", "range": (-0.03, 1.03), "tickformat": ".0%"}
@@ -104,8 +106,10 @@ def _figure(
         "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
         "font": {"size": 14},
         "xaxis": {
-            "title": "training steps",
-            "range": (0, steps),
+            "title": "training steps (log scale)",  # the climb comes early, and the polish is long
+            "type": "log",
+            "range": (math.log10(min(FIRST_CHECK, steps / 2)), math.log10(steps)),
+            "tickvals": [lead * 10**power for power in range(1, 6) for lead in (1, 2, 5)],
             "showline": True,
             "linecolor": GREY,
         },

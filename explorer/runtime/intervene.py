@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, cast
 
 import torch
 
@@ -119,7 +119,8 @@ def _apply(intervention: Intervention, model: Model, weights: _Weights) -> None:
                 1 <= layer <= config.num_hidden_layers and 0 <= head < config.num_attention_heads
             ):
                 raise Refusal(f"{model.name} has no head {head} in layer {layer}.")
-            channels = slice(head * config.head_dim, (head + 1) * config.head_dim)
+            size = cast(int, config.head_dim)
+            channels = slice(head * size, (head + 1) * size)
             weights.edit(f"layers.{layer - 1}.self_attn.o_proj")[:, channels] = 0
         case SilenceStage(stage):
             plan = _plan_of(model)

@@ -43,11 +43,14 @@ def _force(traced: Trace, carries: list[Node]) -> Chosen:
         held = traced[node.name][traced.writing_positions[0]]
         other = next((v for v in (0, 1, -1) if v != held and node.low <= v <= node.high), node.low)
         value = st.number_input(
-            f"To ({node.low}…{node.high})", node.low, node.high, other, width=90
+            f"To ({node.low} to {node.high})".replace("-", "−"),
+            node.low,
+            node.high,
+            other,
+            width=110,
         )
     return Force(node.name, value), (
-        f"‹{node.name}› now holds {value} whatever the problem. Only the weights that write it "
-        "have changed: the rest of the model carries on in good faith."
+        f"‹{node.name}› now holds {value} whatever the problem. Later steps trust it."
     )
 
 

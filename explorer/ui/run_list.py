@@ -65,9 +65,11 @@ def current_run() -> Listed:
     listed = listed_runs()
     if not listed:
         raise Refusal("There are no runs yet; click Train to make one.")
-    if st.session_state.get("run") not in listed:
-        st.session_state.run = next(iter(listed))
-    return listed[st.session_state.run]
+    state = st.session_state
+    # A tab may learn who its visitor is only after its first drawing.
+    if state.get("run") not in listed or state.get("run-owner") != visitor_id():
+        state.update({"run": next(iter(listed)), "run-owner": visitor_id()})
+    return listed[state.run]
 
 
 def pick_run() -> Listed:

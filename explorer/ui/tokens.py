@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from explorer.runtime.trace import Trace
 
 MOST_BUTTONS = 24  # for a longer answer, a slider
+LONGEST_PROMPT = 26
 TABLE_CACHE_BYTES = 10_000_000
 
 
@@ -41,7 +42,9 @@ def _choose_token(traced: "Trace") -> int:
     attempt, tokens = traced.attempt, written_tokens(traced)
     key = f"token-{attempt.question.prompt}{attempt.written}"  # a new answer starts at its first
     with st.container(horizontal=True, vertical_alignment="center", key="written"):
-        st.markdown(f"After **{plain(attempt.question.prompt)}** it writes", width="content")
+        prompt = attempt.question.prompt
+        after = f"**{plain(prompt)}**" if len(prompt) <= LONGEST_PROMPT else "the problem"
+        st.markdown(f"After {after} it writes", width="content")
         if len(tokens) <= MOST_BUTTONS:
             index = st.segmented_control(
                 "Token being written",
@@ -49,7 +52,7 @@ def _choose_token(traced: "Trace") -> int:
                 default=0,
                 required=True,
                 # Streamlit tells options apart by their labels, and tokens repeat.
-                format_func=lambda at: f"**{plain(tokens[at])}**" + "\N{ZERO WIDTH SPACE}" * at,
+                format_func=lambda at: plain(tokens[at]) + "\N{ZERO WIDTH SPACE}" * at,
                 key=key,
                 label_visibility="collapsed",
             )

@@ -1,6 +1,8 @@
 """Chooses a recipe, and puts a run in line."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -22,7 +24,7 @@ FEWER_EXAMPLES = (20_000, 5000, 1000, 200, 20)
 
 
 def train_form() -> None:
-    select = partial(st.selectbox, persist_state="session", filter_mode=None)
+    select: Callable[..., Any] = partial(st.selectbox, persist_state="session", filter_mode=None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         digits = select("Digits", range(1, MAX_DIGITS + 1), 2, key="train-digits", width=80)
         usual = AdderTask.for_width(digits)
@@ -51,6 +53,7 @@ def train_form() -> None:
             default="Reversed",
             required=True,
             key="train-order",
+            size="large",
             persist_state="session",
             help="Reversed writes 579 as 9750, ones first, in the order that carries travel.",
         )

@@ -70,10 +70,11 @@ def _delete(listed: Listed) -> None:
 
 def _show_curves(history: History) -> None:
     patterns, loss, figures = st.columns([9, 6, 5], gap="medium")
-    with patterns:
-        show_chart(pattern_curves(history), "carry-patterns", "Accuracy of each carry pattern")
-    with loss:
-        show_chart(loss_curve(history), "loss", "Training loss, step by step")
+    quiet = {"displayModeBar": False}
+    patterns.plotly_chart(
+        pattern_curves(history), key="chart-patterns", alt="Accuracy by carry pattern", config=quiet
+    )
+    loss.plotly_chart(loss_curve(history), key="chart-loss", alt="Training loss", config=quiet)
     with figures, st.container(key="train-figures"):
         latest = history.points[-1] if history.points else None
         st.metric(

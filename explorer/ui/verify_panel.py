@@ -33,6 +33,7 @@ def verify_panel(
                 default=source,
                 required=True,
                 key=f"{key}-source",
+                size="large",
                 persist_state="session",
             )
         select = _selection_widgets(settings, source, key)

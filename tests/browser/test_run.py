@@ -20,7 +20,7 @@ def test_follow_the_tokens_break_a_copy_and_download_the_intact_model(visitor):
 
     page.get_by_role("tab", name="Break it").click()
     expect(page.locator(".digits .differs")).to_have_text("43")  # a 3 under the true 4
-    expect(page.locator(".player .verdict")).to_contain_text("833")
+    expect(page.locator(".player .tape")).to_contain_text("478+365=833")
     page.get_by_role("button", name="Score it on").click()
     expect(page.get_by_text("Intact: 200 of 200 right")).to_be_visible()
     expect(page.get_by_text("Damaged:")).not_to_contain_text("200 of 200")

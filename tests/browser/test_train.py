@@ -6,11 +6,15 @@ from tests.browser.driver import Visitor
 
 
 def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, address):
+    earlier_tab = visitor.context.new_page()  # it connects before there is a cookie
+    earlier_tab.goto(address)
+    expect(earlier_tab.get_by_role("link", name="Train", exact=True)).to_be_visible()
+
     page = visitor.open("Train")
     figures, picker = page.locator(".st-key-train-figures"), page.get_by_label("Run", exact=True)
     expect(figures).to_contain_text("Finished. Passed 99%")  # the shipped adder
     expect(figures).to_contain_text("reversed-adder")
-    expect(page.locator(".st-key-chart-carry-patterns .scatterlayer .trace")).to_have_count(8)
+    expect(page.locator(".st-key-chart-patterns .scatterlayer .trace")).to_have_count(8)
 
     page.locator(".st-key-train-start button").click()
     expect(figures).to_contain_text(re.compile(r"At step \d{3}"))
@@ -18,6 +22,10 @@ def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, 
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     visitor.settle()
     stopped = re.search(r"At step [\d,]*\d", figures.inner_text())[0]
+
+    earlier_tab.get_by_role("link", name="Train", exact=True).click()
+    expect(earlier_tab.get_by_label("Run", exact=True)).to_have_value(re.compile("^Run 1"))
+    earlier_tab.close()
 
     other = Visitor(browser, address)
     other.page.goto(page.url)
