@@ -10,10 +10,9 @@ from explorer.problems.domain import Attempt, Domain, Question, Tool
 from explorer.problems.typed import join_thousands, tidy
 from explorer.problems.vocabulary import END
 from explorer.problems.words.findings import errors, tool_use
-from explorer.problems.words.numbers import SMALL
 from explorer.problems.words.shorthand import ANSWER, CALL, QUESTION, RESULT, shorthand
 from explorer.problems.words.stories import Call, Story, Storyteller
-from explorer.problems.words.suites import held_out_stories
+from explorer.problems.words.suites import SUITES, held_out_stories
 from explorer.problems.words.tool import calculator
 from explorer.refusal import Refusal
 
@@ -74,7 +73,7 @@ class DirectDomain(WordDomain):
     """`<question>…<answer>26-18=8`: the model picks the numbers, and does the sum itself."""
 
     kind = "word-direct"
-    teller = Storyteller(steps=(1,), numbers=SMALL)
+    teller = SUITES["one step, small numbers"]
 
     def prompt(self, spelt: str) -> str:
         return QUESTION + spelt + ANSWER
@@ -92,7 +91,7 @@ class ToolDomain(WordDomain):
     """`<question>…<call>26 - 18<result>8<answer>8`: only the result is not the model's."""
 
     kind = "word-tool"
-    teller = Storyteller(distracted=0.5)
+    teller = SUITES["everything"]
 
     def prompt(self, spelt: str) -> str:
         return QUESTION + spelt

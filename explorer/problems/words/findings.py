@@ -1,4 +1,4 @@
-"""Figures beyond accuracy. Both take the attempts that strayed from their drafts, out of `total`."""
+"""Figures beyond accuracy, from those of `total` attempts that strayed from their drafts."""
 
 from collections.abc import Sequence
 from fractions import Fraction

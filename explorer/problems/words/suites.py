@@ -8,6 +8,7 @@ from explorer.problems.words.stories import Story, Storyteller
 
 REWORDINGS = ("slight", "moderate", "large")
 SUITES = {
+    "everything": Storyteller(distracted=0.5),
     "one step, small numbers": Storyteller(steps=(1,), numbers=SMALL),
     "one step": Storyteller(steps=(1,)),
     "one step, distractors": Storyteller(steps=(1,), distracted=1.0),
