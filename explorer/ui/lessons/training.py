@@ -12,7 +12,7 @@ from explorer.ui.exhibits import CHART_HEIGHT, own_problem, views, watch
 from explorer.ui.lesson import Lesson, Outcome
 from explorer.ui.settings import Settings
 
-COMPILED, TRAINED = Settings("reversed-adder", 3, "+"), Settings("trained-adder", ops="+")
+COMPILED, TRAINED = Settings("reversed-adder", 3, "+"), Settings("trained-adder")
 PROBLEM = "478+365"
 CHOICES = CHANCE, PARTLY, NEARLY_ALWAYS = (
     "No better than guessing",
