@@ -13,7 +13,7 @@ settings = open_page(
     "Carry Lab",
     "See what a transformer pays to do arithmetic: layers, width, tokens or parameters.",
 )
-typed = problem_box(settings)
+typed = problem_box()
 
 with refusals(), st.spinner("Compiling…"):
     attempt = models.run(settings, typed).attempt

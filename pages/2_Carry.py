@@ -4,6 +4,7 @@ import streamlit as st
 
 from explorer.ui.carry import offer_animation, play, story_of
 from explorer.ui.frame import open_page
+from explorer.ui.linked import views
 from explorer.ui.messages import refusals
 from explorer.ui.problem_box import problem_box
 from explorer.ui.race import show_race
@@ -24,13 +25,11 @@ WHAT_TO_NOTICE = {
 }
 
 settings = open_page("Carry", "Watch the carries move. Every number is read from the model.")
-single, race = st.tabs(
-    ["One calculator", "Race"], key="view", on_change="rerun", bind="query-params"
-)
+single, race = views("One calculator", "Race")
 
 if single.open:
     with single:
-        typed = problem_box(settings)
+        typed = problem_box()
         with refusals(), st.spinner("Compiling…"):
             story = story_of(settings, typed)
         play([story], "carry-player", autoplay=True)

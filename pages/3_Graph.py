@@ -9,7 +9,7 @@ from explorer.ui.models import load_compiled, run
 from explorer.ui.problem_box import problem_box
 
 settings = open_page("Graph", "Every value that the model computes, and the line that asks for it.")
-typed = problem_box(settings)
+typed = problem_box()
 
 traced = None
 with st.container():  # holds any refusal, so that the graph keeps its place and what is open

@@ -4,6 +4,7 @@ import streamlit as st
 
 from explorer.ui.allocation import show_map, show_occupancy, show_weights
 from explorer.ui.frame import open_page
+from explorer.ui.linked import linked
 from explorer.ui.messages import refusals
 from explorer.ui.models import load_compiled
 from explorer.ui.problem_box import problem_box
@@ -11,7 +12,7 @@ from explorer.ui.problem_box import problem_box
 VIEWS = MAP, OCCUPANCY, WEIGHTS = "Residual stream", "Neurons and heads", "Weights"
 
 settings = open_page("Allocation", "Where each value lives, and which weights put it there.")
-typed = problem_box(settings)
+typed = problem_box()
 with refusals(), st.spinner("Compiling…"):
     load_compiled(settings)
 
@@ -21,9 +22,8 @@ view = controls.segmented_control(
     VIEWS,
     default=MAP,
     required=True,
-    key="part",
-    bind="query-params",
     label_visibility="collapsed",
+    **linked("part", VIEWS),
 )
 with refusals():
     if view == MAP:

@@ -6,6 +6,7 @@ from explorer.ui import models
 from explorer.ui.downloads import offer_checkpoint
 from explorer.ui.frame import open_page
 from explorer.ui.jobs import QUEUE
+from explorer.ui.linked import views
 from explorer.ui.messages import refusals
 from explorer.ui.problem_box import problem_box
 from explorer.ui.tokens import show_tokens
@@ -14,16 +15,11 @@ from explorer.ui.visitor import remember_visitor
 
 settings = open_page("Run", "Follow each token, check every answer, then break the model.")
 remember_visitor()
-tokens, verify, breaking, download = st.tabs(
-    ["Token by token", "Verify", "Break it", "Download"],
-    key="view",
-    on_change="rerun",
-    bind="query-params",
-)
+tokens, verify, breaking, download = views("Token by token", "Verify", "Break it", "Download")
 
 if tokens.open:
     with tokens:
-        typed = problem_box(settings)
+        typed = problem_box()
         with refusals(), st.spinner("Compiling…"):
             models.run(settings, typed)
         show_tokens(settings, typed)
@@ -45,7 +41,7 @@ if verify.open:
 
 if breaking.open:
     with breaking:
-        typed = problem_box(settings)
+        typed = problem_box()
         with refusals():
             with st.spinner("Compiling…"):
                 models.run(settings, typed)

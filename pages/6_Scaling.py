@@ -3,6 +3,7 @@
 import streamlit as st
 
 from explorer.ui.frame import open_page
+from explorer.ui.linked import views
 from explorer.ui.messages import refusals
 from explorer.ui.scaling import show_budget, show_curves, show_latency, show_stages, show_trained
 
@@ -28,11 +29,8 @@ WHAT_TO_NOTICE = {
 settings = open_page(
     "Scaling", "These are constructions, not lower bounds: cheaper ones may exist."
 )
-curves, stages, budget, latency, trained = st.tabs(
-    ["Curves", "By stage", "Budget", "Latency", "Trained"],
-    key="view",
-    on_change="rerun",
-    bind="query-params",
+curves, stages, budget, latency, trained = views(
+    "Curves", "By stage", "Budget", "Latency", "Trained"
 )
 
 if curves.open:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from explorer.ui.frame import open_page
 from explorer.ui.jobs import QUEUE
+from explorer.ui.linked import views
 from explorer.ui.messages import refusals
 from explorer.ui.train_form import train_form
 from explorer.ui.train_views import compare_runs, question_run, watch_run
@@ -13,12 +14,7 @@ open_page(
     "Train", "Start from random weights, and watch a small Llama learn to add.", sidebar=False
 )
 remember_visitor()
-watch, compare, question = st.tabs(
-    ["Train and watch", "Overlay runs", "Question a run"],
-    key="view",
-    on_change="rerun",
-    bind="query-params",
-)
+watch, compare, question = views("Train and watch", "Overlay runs", "Question a run")
 
 if watch.open:
     with watch:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from explorer import preload
 from explorer.cli.shared import Calculators
 from explorer.paths import HOME_PAGE
 from explorer.problems.files import MAX_BYTES
@@ -31,6 +32,7 @@ def app(
 
     from streamlit.web.cli import main as streamlit
 
+    preload.start()
     streamlit(streamlit_arguments(address, port), prog_name="streamlit")
 
 

@@ -13,12 +13,11 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from jinja2 import Environment, FileSystemLoader
 
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Plan
+from explorer.figures.offline import WEB, offline_page
 from explorer.figures.palette import stage_colour
-from explorer.figures.player import WEB
 from explorer.figures.source_listing import listings
 
 if TYPE_CHECKING:
@@ -40,11 +39,8 @@ _OPTIONS = {
 
 def graph_page(plan: Plan, trace: "Trace | None" = None, title: str = "Graph") -> str:
     """A page that works offline. With a trace, its nodes show their values at any token."""
-    template = Environment(loader=FileSystemLoader(WEB), autoescape=True).get_template(
-        "player.html"
-    )
     data = graph_data(plan) | {"trace": trace and trace_data(plan, trace)}
-    return template.render(title=title, style=STYLE, script=drawing_library() + SCRIPT, data=data)
+    return offline_page(title, STYLE, drawing_library() + SCRIPT, data)
 
 
 @cache

@@ -2,8 +2,8 @@
 
 from jinja2 import Environment, FileSystemLoader
 
+from explorer.figures.offline import WEB
 from explorer.figures.palette import RIGHT, WRONG
-from explorer.figures.player import WEB
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(WEB / "panels"), autoescape=True, trim_blocks=True, lstrip_blocks=True

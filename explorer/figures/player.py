@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader
-
+from explorer.figures.offline import WEB, offline_page
 from explorer.figures.palette import RIGHT, WRONG, model_colour, stage_colour
 from explorer.figures.story import Story
 
-WEB = Path(__file__).parent / "web"
 SCRIPT = (WEB / "player.js").read_text(encoding="utf-8")
 STYLE = (WEB / "player.css").read_text(encoding="utf-8")
 
@@ -36,8 +33,5 @@ def player_data(stories: Sequence[Story], autoplay: bool) -> dict[str, Any]:
 
 def player_page(stories: Sequence[Story]) -> str:
     """A page that plays offline."""
-    template = Environment(loader=FileSystemLoader(WEB), autoescape=True).get_template(
-        "player.html"
-    )
     data = player_data(stories, autoplay=True)
-    return template.render(title=stories[0].problem, style=STYLE, script=SCRIPT, data=data)
+    return offline_page(stories[0].problem, STYLE, SCRIPT, data)

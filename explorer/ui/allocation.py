@@ -13,6 +13,7 @@ from explorer.figures.allocation import allocation_map
 from explorer.figures.matrices import LEGIBLE_ROWS, MATRICES, matrix_figure, named_matrix
 from explorer.figures.occupancy import occupancy
 from explorer.ui.charts import show_chart
+from explorer.ui.linked import SWITCH, linked
 from explorer.ui.messages import plain
 from explorer.ui.models import load_compiled, run
 from explorer.ui.settings import Settings
@@ -28,7 +29,7 @@ _KEEP_WIDE = """<style>
 
 def show_map(settings: Settings, typed: str, controls: DeltaGenerator) -> None:
     plan = load_compiled(settings).plan
-    if controls.toggle("Real activations", key="activations", bind="query-params"):
+    if controls.toggle("Real activations", **linked("activations", SWITCH)):
         traced = run(settings, typed)
         with controls:
             position = pick_token(traced)
@@ -48,20 +49,19 @@ def show_map(settings: Settings, typed: str, controls: DeltaGenerator) -> None:
         )
     alt = "A map of the residual stream, with layers across and columns down."
     st.html(_KEEP_WIDE)
-    show_chart(figure, "residual-stream", alt)
-    st.markdown(notice)
+    show_chart(figure, "residual-stream", alt, notice)
 
 
 def show_occupancy(settings: Settings) -> None:
     plan = load_compiled(settings).plan
     layers = plan.layers
     alt = "Stacked bars of the used and unused neurons and heads in each layer."
-    show_chart(_occupancy(settings), "neurons-and-heads", alt)
-    st.markdown(
+    notice = (
         f"**{sum(layer.neurons for layer in layers):,} of {len(layers) * plan.mlp_width:,} neurons "
         f"and {sum(len(layer.heads) for layer in layers):,} of {len(layers) * plan.heads:,} heads "
         "are at work.** Llama gives every layer the shape of the busiest, so the rest are zeros."
     )
+    show_chart(_occupancy(settings), "neurons-and-heads", alt, notice)
 
 
 def show_weights(settings: Settings, controls: DeltaGenerator) -> None:

@@ -1,10 +1,11 @@
 """Puts the carry player on a page."""
 
+import threading
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from cachetools import cached
 
 from explorer.figures.compiled_story import compiled_story
 from explorer.figures.player import SCRIPT, STYLE, player_data, player_page
@@ -29,7 +30,7 @@ def story_of(settings: Settings, typed: str) -> Story:
     return probed_story(settings.name, traced.attempt, probes, reading)
 
 
-@cache
+@cached({}, condition=threading.Condition())  # so that a whole class waits for one fit
 def probes_of(name: str) -> "CarryProbes":
     model = models.load(Settings(name)).model
     from explorer.training.probes import fit_probes

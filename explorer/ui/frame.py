@@ -4,8 +4,8 @@ from functools import cache
 
 import streamlit as st
 
+from explorer import preload
 from explorer.paths import APP, ASSETS, HOME_PAGE
-from explorer.ui.models import start_importing_torch
 from explorer.ui.settings import Settings
 from explorer.ui.shared_state import enter_page, shared
 from explorer.ui.sidebar import draw_sidebar
@@ -23,7 +23,6 @@ def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
         layout="wide",
         initial_sidebar_state=260,
     )
-    st.logo(logo, size="large")
     st.html(ASSETS / "app.css")
     links = st.container(horizontal=True, gap=None, key="page-links")
     with st.container(horizontal=True, key="heading"):
@@ -31,11 +30,15 @@ def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
         st.markdown(lead, width="content")
         enter_page(title)  # any complaint about the link appears here
     if sidebar:
+        st.logo(logo, size="large")
         draw_sidebar()
     with links:
         for name in _pages():
             page_link(name)
-    start_importing_torch()
+    # Pages that ran meanwhile would starve the imports of the interpreter, and all wait longer.
+    if (importing := preload.start()).is_alive():
+        with st.spinner("Starting PyTorch…"):
+            importing.join()
     return shared().settings
 
 

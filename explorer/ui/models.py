@@ -3,8 +3,6 @@
 import threading
 import time
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cachetools import LRUCache, cached
@@ -32,21 +30,6 @@ class Loaded:
     seconds: float  # from graph to loaded model, imports excluded
 
 
-@cache
-def start_importing_torch() -> threading.Thread:
-    """It takes seconds, so it runs while the first page is drawn."""
-    thread = threading.Thread(target=_import_torch, daemon=True)
-    thread.start()
-    return thread
-
-
-def _import_torch() -> None:
-    # Visitors are the parallelism: more threads for each would only fight over the cores.
-    import_module("torch").set_num_threads(1)
-    import_module("explorer.runtime.trace")
-    import_module("networkx")
-
-
 def _weight_bytes(parameters: int) -> int:
     return parameters * FLOAT_BYTES + _OVERHEAD_BYTES
 
@@ -69,8 +52,6 @@ def choose(settings: Settings) -> catalog.Choice:
 
 @cached(_models, condition=threading.Condition())
 def load(settings: Settings) -> Loaded:
-    settings.domain  # noqa: B018 (a refusal need not wait for torch)
-    start_importing_torch().join()
     started = time.perf_counter()
     choice = choose(settings)
     return Loaded(choice.load(), choice.parameters, time.perf_counter() - started)

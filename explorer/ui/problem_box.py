@@ -1,18 +1,16 @@
 """The box for the problem that all pages share, and the verdict on the answer."""
 
-
 import streamlit as st
 
 from explorer.problems.domain import Attempt
 from explorer.ui.messages import plain
-from explorer.ui.settings import Settings
 from explorer.ui.shared_state import shared, show_in_widget
 
 MOST_EXAMPLES = 6
 LONGEST_LABEL = 11
 
 
-def problem_box(settings: Settings) -> str:
+def problem_box() -> str:
     """What the user typed, exactly as typed."""
     state = shared()
     show_in_widget("problem", state.problem)

@@ -8,6 +8,7 @@ from explorer.figures.story import Story
 from explorer.problems.parser import parse_problem
 from explorer.refusal import Refusal
 from explorer.ui.carry import offer_animation, play, story_of
+from explorer.ui.linked import linked
 from explorer.ui.messages import plain, refusals
 from explorer.ui.settings import pickable, settings_for
 
@@ -31,10 +32,8 @@ def show_race() -> None:
             pickable(),
             selection_mode="multi",
             default=THE_FOUR,
-            format_func=plain,
-            key="runners",
-            bind="query-params",
             label_visibility="collapsed",
+            **linked("runners", pickable()),
         )
     with refusals():
         stories, absent = race(names, typed)

@@ -18,6 +18,7 @@ from explorer.scaling.measures import amount
 from explorer.scaling.series import Series, compiled_series, other_systems, trained_adders
 from explorer.ui import models
 from explorer.ui.charts import show_chart
+from explorer.ui.linked import SWITCH, linked
 from explorer.ui.messages import plain
 from explorer.ui.settings import Settings
 
@@ -56,8 +57,12 @@ def show_curves(ops: str, notes: Mapping[str, str]) -> None:
     measure, extra = MEASURES[label], [s for name in overlays for s in _overlay(name)]
     with chart:
         figure = curves([*compiled_series(found), *extra], [measure], axes, height=340)
-        show_chart(figure, "scaling", f"{label} of each calculator against the operands' digits")
-        st.markdown(notes[label])
+        show_chart(
+            figure,
+            "scaling",
+            f"{label} of each calculator against the operands' digits",
+            notes[label],
+        )
     if missing := [name for name in overlays if not any(s.having(measure) for s in _overlay(name))]:
         st.caption(f"{' and '.join(missing)}: no figures for this measure. Try Parameters.")
     _credit([series for series in extra if series.having(measure)])
@@ -80,11 +85,15 @@ def show_budget(ops: str) -> None:
     layers, parameters, tokens = st.columns(3, gap="medium")
     allowances = [lead * 10**power for power in range(4, 13) for lead in (1, 2, 5)]
     budget = Budget(
-        layers.slider("Layers", 1, 80, 12, key="layers", bind="query-params"),
+        layers.slider("Layers", 1, 80, 12, **linked("layers", range(1, 81))),
         parameters.select_slider(
-            "Dense parameters", allowances, 10**6, "{:,}".format, key="size", bind="query-params"
+            "Dense parameters",
+            allowances,
+            10**6,
+            "{:,}".format,
+            **linked("size", map("{:,}".format, allowances)),
         ),
-        tokens.slider("Tokens written", 1, 400, 40, key="tokens", bind="query-params"),
+        tokens.slider("Tokens written", 1, 400, 40, **linked("tokens", range(1, 401))),
     )
     reaches = [
         reach(calculator, its_ops, budget)
@@ -149,7 +158,6 @@ def show_trained() -> None:
 
 @cached(TTLCache(8, TIMINGS_KEPT_SECONDS), condition=threading.Condition())
 def _timings(ops: str) -> list[Series]:
-    models.start_importing_torch().join()
     with _stopwatch:  # two measurements at once would slow each other, and everyone else
         return [
             time_answers(calculator, TIMED_WIDTHS, its_ops, models.MEMORY_CAP)
@@ -163,9 +171,8 @@ def _pick(label: str, options: Sequence[Any], key: str, **extra: Any) -> Any:
         label,
         options,
         required=True,
-        key=key,
-        bind="query-params",
         label_visibility="collapsed",
+        **linked(key, map(extra.get("format_func", str), options)),
         **{"default": options[0]} | extra,
     )
 
@@ -176,11 +183,7 @@ def _pick_axes(measure: str) -> Axes:
 
 
 def _overlays(offered: Sequence[str]) -> list[str]:
-    return [
-        name
-        for name in offered
-        if st.toggle(name, key=name.split()[0].lower(), bind="query-params")
-    ]
+    return [name for name in offered if st.toggle(name, **linked(name.split()[0].lower(), SWITCH))]
 
 
 def _overlay(name: str) -> Sequence[Series]:

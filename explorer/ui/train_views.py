@@ -10,7 +10,6 @@ from explorer.figures.palette import model_colour
 from explorer.figures.scores import Bar, bars
 from explorer.refusal import Refusal
 from explorer.training.history import History
-from explorer.ui import models
 from explorer.ui.charts import show_chart
 from explorer.ui.downloads import offer_zip, zipped
 from explorer.ui.job_status import show_progress, while_live
@@ -145,7 +144,6 @@ def question_run() -> None:
     )
     question = domain.read(typed)
     with st.spinner("Loading…"):
-        models.start_importing_torch().join()
         (attempt,) = catalog.load(listed.checkpoint).attempt([question])
     with st.container(horizontal=True, gap="large"):
         st.metric("It is given", plain(question.prompt), width="content")

@@ -49,3 +49,8 @@ def test_a_plus_sign_typed_into_a_link_is_a_plus_sign(visitor):
     visitor.page.goto(f"{visitor.address}/?ops=+&problem=1+234")
     expect(metric(visitor.page, "The model's answer")).to_have_text("235")
     expect(metric(visitor.page, "Layers")).to_have_text("7")
+
+
+def test_a_bad_value_for_one_page_is_explained_too(visitor):
+    visitor.page.goto(f"{visitor.address}/Scaling?view=Budget&layers=1000000")
+    expect(visitor.page.get_by_test_id("stToast")).to_contain_text("layers '1000000' was ignored")

@@ -8,7 +8,6 @@ from explorer import catalog
 from explorer.calculators.lookahead import BLOCK
 from explorer.figures.curves import curves
 from explorer.scaling.series import Series
-from explorer.ui import models
 from explorer.ui.charts import show_chart
 from explorer.ui.exhibits import CHART_HEIGHT, sizes, views, watch
 from explorer.ui.lesson import Lesson, Outcome
@@ -22,7 +21,6 @@ CHOICES = BOTH, RIPPLE, LOOKAHEAD, NEITHER = "Both", "Only ripple", "Only lookah
 @cached({}, condition=threading.Condition())
 def rounded_scores(name: str) -> dict[int, int]:
     """By width: how many sums the calculator still gets right in bfloat16."""
-    models.start_importing_torch().join()
     from explorer.runtime.intervene import CastToBfloat16, damaged
 
     scores = {}

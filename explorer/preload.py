@@ -1,0 +1,31 @@
+"""Imports the app's slow libraries once, in the background, while its first page is drawn."""
+
+import gc
+import threading
+from importlib import import_module
+
+# Plotly uses pandas if it finds it in `sys.modules`, even half imported by another thread.
+MODULES = ("explorer.runtime.trace", "explorer.problems.parser", "networkx", "pandas")
+
+
+def _import_all() -> None:
+    gc.disable()  # nothing here is garbage, so looking for it only takes time
+    try:
+        # Visitors are the parallelism: more threads for each would only fight over the cores.
+        import_module("torch").set_num_threads(1)
+        for module in MODULES:
+            import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+_thread = threading.Thread(target=_import_all, daemon=True)
+_starting = threading.Lock()
+
+
+def start() -> threading.Thread:
+    with _starting:
+        if _thread.ident is None:
+            _thread.start()
+    return _thread
