@@ -2,7 +2,6 @@
 
 import os
 import sys
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -12,7 +11,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from explorer.calculators.calculator import Calculator
+from explorer.calculators.calculator import Calculator, mistake_in
 from explorer.compiler.plan import Plan
 from explorer.compiler.sizes import FLOAT_BYTES, measure
 from explorer.paths import SHIPPED_MODELS
@@ -206,10 +205,7 @@ def read_calculator(file: str) -> Calculator:
     try:
         spec.loader.exec_module(module)
     except Exception as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-        place = f" at line {frames[-1].lineno}" if frames else ""
-        cause = f"{type(error).__name__}: {error}"
-        raise Refusal(f"{file} failed{place} ({cause}); mend it and try again.") from error
+        raise mistake_in(file, error) from error
     found = getattr(module, "CALCULATOR", None)
     if not isinstance(found, Calculator):
         raise Refusal(f"{file} defines no calculator; end it with CALCULATOR = Calculator(...).")

@@ -12,7 +12,8 @@ from explorer.ui.race import show_race
 WHAT_TO_NOTICE = {
     "ripple": "The carry moves **one column in each layer**. Nothing is kept from one token to "
     "the next, so `ripple` redoes this whole chain for every token that it writes.",
-    "lookahead": "All the carries appear **in the same layer**. Each column only says whether it "
+    "lookahead": "The carries appear **all at once**, in one layer (two beyond 16 columns). "
+    "Each column only says whether it "
     "generates a carry (gen), would propagate one (prop) or would stop one.",
     "scratchpad": "The carry moves **from token to token**: it is written in brackets and read "
     "back, so the same few layers serve for every column.",

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import torch
 from explorer import catalog, load
 from explorer.refusal import Refusal
 from explorer.runtime import checkpoint
+from explorer.runtime.generate import generate
 
 
 @pytest.mark.parametrize("name", catalog.names())
@@ -42,13 +44,31 @@ assert "explorer" not in sys.modules
     assert json.loads(printed) == expected
 
 
-def test_onnx_runtime_gives_a_calculators_exact_logits(tmp_path):
+@pytest.mark.parametrize("name", catalog.names())
+def test_onnx_runtime_writes_the_same_tokens_from_its_two_files_alone(name, tmp_path):
     onnxruntime = pytest.importorskip("onnxruntime")
-    model = load("reversed-adder")
+    compiled = catalog.kind(name) == "compiled"
+    model = load(name, digits=1 if compiled else None)  # the fewer layers, the quicker to export
     checkpoint.save(model, tmp_path, onnx=True)
-    session = onnxruntime.InferenceSession(tmp_path / "model.onnx")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(tmp_path / "model.onnx", options)
     ids = json.loads((tmp_path / "vocab.json").read_text())
-    for texts in [""], ["999+001=000", "123+456=975", "000+000=000"]:
-        rows = np.array([[ids[token] for token in ("<s>", *text)] for text in texts])
-        (logits,) = session.run(["logits"], {"input_ids": rows})
-        assert torch.equal(torch.from_numpy(logits), model.llama(torch.from_numpy(rows)).logits)
+    symbol = "|".join(map(re.escape, sorted(ids, key=len, reverse=True)))
+
+    for example in model.domain.examples[:2]:
+        prompt = model.domain.read(example).prompt
+        row = [ids[token] for token in re.findall(symbol, f"<s>{prompt}")]
+        (expected,) = generate(
+            model.llama, model.vocabulary, [prompt], min(model.max_new_tokens, 30)
+        )
+        written = ""
+        while len(written) < len(expected):
+            (logits,) = session.run(["logits"], {"input_ids": np.array([row, row])})
+            if compiled:
+                assert torch.equal(
+                    torch.tensor(logits), model.llama(torch.tensor([row, row])).logits
+                )
+            row.append(int(logits[0, -1].argmax()))
+            written += next(token for token in ids if ids[token] == row[-1])
+        assert written == expected

@@ -94,7 +94,7 @@ def test_a_calculator_of_ones_own(carrylab, tmp_path):
 
 REFUSED = [
     (["run", "ripple", "-5 + 3"], "negative"),
-    (["run", "ripple", "1234+1"], "--digits 4"),
+    (["run", "ripple", "1234+1"], "width of 4"),
     (["run", "ripple", "1+1", "--tool", "ripple"], "calls no tool"),
     (["run", "ripple"], "PROBLEM"),
     (["run", "riple", "1+1"], "ripple"),
@@ -137,3 +137,9 @@ for arguments in {commands!r}:
     assert "torch" not in sys.modules, arguments
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+
+
+def test_resuming_never_replaces_a_finished_model(carrylab):
+    carrylab("export", "trained-adder", "--out", "out")
+    arguments = "train", "trained-adder", "--out", "out", "--resume", "--force"
+    assert "cannot be resumed" in carrylab(*arguments, status=2)

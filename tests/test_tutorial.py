@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from explorer import catalog
 from explorer.paths import APP, HOME_PAGE
+from explorer.refusal import Refusal
 
 SOURCE, OUTPUT = re.findall(
     r"```\w+\n(.*?)```", (APP / "docs/calculators.md").read_text("utf-8"), re.S
@@ -35,3 +36,18 @@ def test_every_page_draws_it(script, monkeypatch, page):
     app.run()
     assert not app.exception and not app.error
     assert app.session_state.shared.model == "pairs"
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("totals[i] +", "totals[i + 99] +", r"pairs.py failed at line 16 \(IndexError"),
+        ("return write_answer", "write_answer", "must return the graph"),
+        (", 100)", " * 10**7, 100)", "pairs cannot be compiled at width 3"),
+    ],
+)
+def test_a_mistake_in_it_is_named(script, monkeypatch, right, wrong, cause):
+    script.write_text(SOURCE.replace(right, wrong))
+    monkeypatch.setenv(catalog.CALCULATOR_FILES, str(script))
+    with pytest.raises(Refusal, match=cause):
+        catalog.choose("pairs")

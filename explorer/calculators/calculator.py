@@ -1,5 +1,6 @@
 """A calculator: a function from a width and operators to a graph, with its limits."""
 
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -30,15 +31,27 @@ class Calculator:
         return self.problems(digits, self._check(digits, ops))
 
     def plan(self, digits: int, ops: str) -> Plan:
-        return make_plan(self.build(digits, self._check(digits, ops)))
+        return self._plan(digits, self._check(digits, ops))
 
     def projection(self, digits: int, ops: str) -> Plan:
         """The plan of a width that may be too large to build."""
         projected = self.projects and self.max_digits < digits <= WIDEST_PROJECTION
-        return make_plan(self.build(digits, self._check(1 if projected else digits, ops)))
+        return self._plan(digits, self._check(1 if projected else digits, ops))
 
     def sizes(self, digits: int, ops: str) -> Sizes:
         return replace(measure(self.projection(digits, ops)), projected=digits > self.max_digits)
+
+    def _plan(self, digits: int, ops: str) -> Plan:
+        try:
+            graph = self.build(digits, ops)
+            if not isinstance(graph, Graph):
+                raise Refusal("Its function must return the graph that finish() makes.")
+            return make_plan(graph)
+        except Refusal as refusal:
+            raise Refusal(f"{self.name} cannot be compiled at width {digits}. {refusal}") from None
+        except Exception as error:  # the code may be a reader's own
+            _, *called = traceback.extract_tb(error.__traceback__)
+            raise mistake_in(called[0].filename if called else self.name, error) from error
 
     def _check(self, digits: int, ops: str) -> str:
         """Refuse settings that cannot be built, and spell the operators in the one way."""
@@ -55,3 +68,12 @@ class Calculator:
         if not 1 <= digits <= self.max_digits:
             raise Refusal(f"{self.name} takes 1 to {self.max_digits} digits, not {digits:,}.")
         return ops
+
+
+def mistake_in(file: str, error: Exception) -> Refusal:
+    """Points to the last line of a calculator's file that ran."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
+    place = f" at line {frames[-1].lineno}" if frames else ""
+    return Refusal(
+        f"{file} failed{place} ({type(error).__name__}: {error}); mend it and try again."
+    )

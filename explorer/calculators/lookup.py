@@ -6,7 +6,7 @@ from explorer.calculators.calculator import Calculator
 from explorer.calculators.places import place
 from explorer.calculators.reading import VOCABULARY, read_prompt
 from explorer.calculators.writing import write_answer
-from explorer.compiler import Graph, GraphBuilder, Role, constant
+from explorer.compiler import Graph, GraphBuilder, constant
 from explorer.problems.arithmetic import Problem
 
 
@@ -21,9 +21,10 @@ def lookup(width: int, ops: str) -> Graph:
         for operator, asked in prompt.operator_is.items():
             table = partial(fact, operator, columns)
             *found, minus = g.recall(table, prompt.left + prompt.right, [9] * columns + [1], asked)
-            role: Role | None = "digit" if operator == ops[-1] else None
             digits = [
-                g.let(f"{place(i)} digit after the {operator} table", digits[i] + found[i], role, i)
+                g.let(
+                    f"{place(i)} digit after the {operator} table", digits[i] + found[i], "digit", i
+                )
                 for i in range(columns)
             ]
             if operator == "-":

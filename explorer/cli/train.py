@@ -10,8 +10,7 @@ from explorer import catalog
 from explorer.cli.shared import AsJson, Calculators, Force, Out, print_fields
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
-from explorer.runtime.folders import check_destination
-from explorer.training.history import HISTORY_FILE, STATE_FILE, History
+from explorer.training.history import HISTORY_FILE, History, check_run_destination
 from explorer.training.task import Recipe, Task
 
 
@@ -40,8 +39,7 @@ def train(
         options = {k: tuple(v) if type(v) is list else v for k, v in begun.recipe.items()} | options
     task = task.with_options(**options)
     catalog.check_memory(model, task.parameters, catalog.MEMORY_CAP, "a smaller size")
-    if not (out / STATE_FILE).exists():
-        check_destination(out, force)
+    check_run_destination(out, resume, force)
 
     from tqdm import tqdm
 

@@ -7,6 +7,7 @@ from typing import TypeAlias
 # A template, then what fills it. `{!p}` asks for parentheses around anything compound.
 Formula: TypeAlias = tuple[object, ...]
 
+DEEPEST = 12  # operations within operations; a long running sum is cut short with an ellipsis
 _GROUPED = re.compile(r"‹[^›]*›|\([^()]*\)|\[[^\[\]]*\]")
 
 
@@ -18,6 +19,9 @@ class _Writer(string.Formatter):
         return f"({text})" if conversion and " " in outside else text
 
 
-def render(formula: Formula) -> str:
+def render(formula: Formula, depth: int = 0) -> str:
+    if depth > DEEPEST:
+        return "…"
     template, *operands = formula
-    return _Writer().format(str(template), *operands)
+    parts = (render(x.formula, depth + 1) if hasattr(x, "formula") else x for x in operands)
+    return _Writer().format(str(template), *parts)

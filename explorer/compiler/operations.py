@@ -26,18 +26,21 @@ def add_up(operands: Iterable[Operand]) -> Value:
     return combine([(1, value) for value in values], template, *shown)
 
 
-def relu(value: Value) -> Value:
+def relu(operand: Operand) -> Value:
     """The value, or 0 if it is negative. One neuron."""
+    value = as_value(operand)
     return curve(value, _RAMP).known(max(value.low, 0), max(value.high, 0), "max({}, 0)", value)
 
 
-def maximum(one: Value, other: Value) -> Value:
+def maximum(one: Operand, other: Operand) -> Value:
+    one, other = as_value(one), as_value(other)
     low, high = max(one.low, other.low), max(one.high, other.high)
     return (other + relu(one - other)).known(low, high, "max({}, {})", one, other)
 
 
-def sign(value: Value) -> Value:
+def sign(operand: Operand) -> Value:
     """−1, 0 or 1. Two neurons."""
+    value = as_value(operand)
     low, high = (max(-1, min(bound, 1)) for bound in (value.low, value.high))
     return (curve(value, ((-1, 1), (1, -1))) - 1).known(low, high, "sign({})", value)
 
@@ -57,12 +60,12 @@ def where(flag: Operand, then: Operand, otherwise: Operand) -> Value:
     return combine(parts).known(low, high, "({} if {} else {})", then, flag, otherwise)
 
 
-def select(index: Value, options: Sequence[Operand]) -> Value:
+def select(index: Operand, options: Sequence[Operand]) -> Value:
     """`options[index]`, or the nearer end if the index is outside them. One neuron an option.
 
     It joins the options with straight lines: each neuron bends the line at one index.
     """
-    values = [named(option) for option in options]
+    index, values = named(index), [named(option) for option in options]
     slopes = [as_value(0), *(after - before for before, after in pairwise(values)), as_value(0)]
     parts = [(1, values[0])] + [
         (1, curve(index, ((at, 1),), after - before))

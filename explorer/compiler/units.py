@@ -82,6 +82,10 @@ class Marked:
     mark: Value
     latest: bool
 
+    def __eq__(self, other: object) -> bool:
+        # Comparing the marks with `==` would build a flag in the graph.
+        return isinstance(other, Marked) and self.mark is other.mark and self.latest == other.latest
+
     def __str__(self) -> str:
         return f"the {'latest' if self.latest else 'first'} token where {self.mark}"
 

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from explorer.calculators.places import place
 from explorer.compiler import Node
 from explorer.compiler.plan import Plan
+from explorer.compiler.units import Recall
+from explorer.figures import captions
 from explorer.figures.story import Cell, Step, Story, number_text
 from explorer.problems.arithmetic import Problem
 from explorer.problems.parser import parse_problem
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
 
 SIGNALS = {"1": "gen", "0": "prop", "−1": "stop"}
 BLANK = ("0", *SIGNALS.values())  # what an empty column holds
-CARRY_SAVE = "Carry-save: all columns at once keep their low part and hand the rest to the left."
 
 
 def compiled_story(traced: Trace, plan: Plan) -> Story:
@@ -50,7 +51,9 @@ def _across_layers(traced: Trace, plan: Plan, problem: Problem) -> Iterator[Step
     nodes = [
         node
         for node in sorted(plan.graph.nodes, key=lambda node: plan.homes[node].written)
-        if node.column is not None and (node.role != "product" or problem.operator == "*")
+        if node.column is not None
+        and (node.role != "product" or problem.operator == "*")
+        and all(_is_consulted(fact, traced) for fact in _recalled(node))
     ]
     cells = {
         node: _cell(node, node.column or 0, traced[node.name][at]) for node in nodes if node.role
@@ -73,7 +76,9 @@ def _across_layers(traced: Trace, plan: Plan, problem: Problem) -> Iterator[Step
         new = [c._replace(row="total") if moved else c for c, moved in zip(new, saved, strict=True)]
         on_paper |= {(cell.row, cell.column): cell.text for cell in new}
         if new:
-            caption = CARRY_SAVE if any(saved) else _caption(new, on_paper, problem)
+            recalls = any(_recalled(node) for node in cells if plan.homes[node].layer == layer)
+            special = captions.CARRY_SAVE if any(saved) else captions.RECALL if recalls else ""
+            caption = special or captions.for_layer(new, on_paper, problem.operator)
             yield Step(0, layer, caption, tuple(new))
             idle.clear()
         else:
@@ -85,50 +90,12 @@ def _across_layers(traced: Trace, plan: Plan, problem: Problem) -> Iterator[Step
         yield Step(0, idle[-1], f"{which} on columns that this problem leaves empty.")
 
 
-def _caption(new: list[Cell], on_paper: dict[tuple[str, int], str], problem: Problem) -> str:
-    rows = [cell.row for cell in new]
-    passed = "borrow" if problem.operator == "-" else "carry"
-    if rows.count("digit") in (1, 2) and ("signal", 0) not in on_paper and "total" not in rows:
-        column = min(cell.column for cell in new if cell.row == "digit")
-        if ("total", column) in on_paper:
-            return _column_caption(column, on_paper, passed)
-    if "carry" in rows:
-        return f"Every column gets its {passed} at once, from the nearest signal that is not prop."
-    if "signal" in rows:
-        return f"Each column says whether it generates a {passed}, propagates one or stops one."
-    if "total" in rows and ("product", 0) in on_paper:
-        return "Carry-save is done: no column is over 18, so every carry left is 0 or 1."
-    if "total" in rows:
-        return {
-            "+": "The digits in each column are added, with no carries yet.",
-            "-": "In each column the smaller number's digit is taken from the larger number's.",
-            "*": "The digit products that land in each column are added up.",
-        }[problem.operator]
-    if "product" in rows:
-        return "Every digit is multiplied by every other at once, and each column adds up its own."
-    if "digit" in rows:
-        if ("total", 0) in on_paper:
-            return f"Every column takes in its {passed}, and the digits are ready."
-        return (
-            "One neuron recognises this very problem, and recalls the digits. Nothing is carried."
-        )
-    return "Attention fetches the digits of both numbers, and lines them up in columns."
-
-
-def _column_caption(column: int, on_paper: dict[tuple[str, int], str], passed: str) -> str:
-    total, digit = on_paper["total", column], on_paper["digit", column]
-    came_in, goes_out = (on_paper.get(("carry", i), "0") for i in (column, column + 1))
-    holds = total if came_in == "0" else f"{total} and a {passed} of {came_in.lstrip('−')}"
-    passes = "pass nothing on" if goes_out == "0" else f"{passed} {goes_out.lstrip('−')}"
-    return f"The {place(column)} hold {holds}: keep {digit} and {passes}."
-
-
 def _across_tokens(traced: Trace, plan: Plan, written: list[str]) -> Iterator[Step]:
     """The tokens, and the nodes that move on to a new column as tokens are written."""
     moving = {node.role: node for node in plan.graph.nodes if node.role and node.column is None}
     layers, seen = len(plan.layers), set()
     for index, (token, at) in enumerate(zip(written, traced.writing_positions, strict=False)):
-        caption = _token_caption(token, index, written, redoes="column" not in moving)
+        caption = captions.for_token(token, index, written, redoes="column" not in moving)
         cells: tuple[Cell, ...] = ()
         column = float(traced[moving["column"].name][at]) if "column" in moving else -1.0
         if column.is_integer() and 0 <= column <= index and column not in seen and token.isdigit():
@@ -138,7 +105,7 @@ def _across_tokens(traced: Trace, plan: Plan, written: list[str]) -> Iterator[St
             if found:
                 layer = max(plan.homes[node].layer for node in nodes)
                 yield Step(
-                    index, layer, _moving_caption(list(found.values())), tuple(found.values())
+                    index, layer, captions.for_column(list(found.values())), tuple(found.values())
                 )
             cells = (Cell("digit", int(column), token),)
             caption = f"It writes {token}, the digit of the {place(int(column))}."
@@ -146,28 +113,15 @@ def _across_tokens(traced: Trace, plan: Plan, written: list[str]) -> Iterator[St
         yield Step(index, layers, caption, cells, writes=True)
 
 
-def _moving_caption(cells: list[Cell]) -> str:
-    texts, column = {cell.row: cell.text for cell in cells}, cells[0].column
-    caption = f"The {place(column)} hold {texts.get('total', 'their total')}"
-    if "carry" in texts:
-        return f"{caption}, and the token just written gives a carry of {texts['carry']}."
-    return f"{caption}."
+def _recalled(node: Node) -> list[Recall]:
+    return [unit for unit in node.definition.units if isinstance(unit, Recall)]
 
 
-def _token_caption(token: str, index: int, written: list[str], redoes: bool) -> str:
-    if token == END:
-        return "A last pass through every layer writes the end token."
-    if token.startswith("["):
-        return f"It writes the carry {token} into the text, where the next column will read it."
-    if token == "=":
-        return "The working is complete, so it writes an equals sign."
-    if token == "-":
-        return "The right number is the larger, so it writes a minus sign."
-    if "=" in written[:index]:
-        return f"It copies {token} from its working into the answer."
-    if index and redoes:
-        return f"To write {token}, it works the whole problem again, through every layer."
-    return f"It writes {token}."
+def _is_consulted(fact: Recall, traced: Trace) -> bool:
+    """Whether its table is switched on for this problem."""
+    flag, at = fact.table.enabled, traced.writing_positions[0]
+    held = sum(weight * float(traced[node.name][at]) for node, weight in flag.nodes.items())
+    return flag.constant + held > 0.5
 
 
 def _cell(node: Node, column: int, activation: float) -> Cell:

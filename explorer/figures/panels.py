@@ -1,8 +1,10 @@
 """Small pictures in plain HTML, which draw at once, wrap on a phone and follow the theme."""
 
+from collections.abc import Iterable
+
 from jinja2 import Environment, FileSystemLoader
 
-from explorer.figures.offline import WEB
+from explorer.figures.offline import WEB, offline_page
 from explorer.figures.palette import RIGHT, WRONG
 
 _TEMPLATES = Environment(
@@ -15,3 +17,9 @@ def panel(template: str, **data: object) -> str:
     body = _TEMPLATES.get_template(f"{template}.html").render(**data)
     style = _TEMPLATES.get_template("panels.css").render(right=RIGHT, wrong=WRONG)
     return f'<div class="panel"><style>{style}</style>{body}</div>'
+
+
+def panels_page(title: str, panels: Iterable[str]) -> str:
+    """A page that shows some panels offline."""
+    script = "const mount = ({ parentElement, data }) => (parentElement.innerHTML = data.html);"
+    return offline_page(title, "", script, {"html": "".join(panels)})

@@ -28,9 +28,9 @@ def probed_story(
         for layer in range(1, layers + 1) if token else ():
             probe = layer, token, token - 1
             caption = (
-                f"A probe puts the carry into the {place(token)} at {reading.estimates[probe]:.2f}. "
-                f"It is right on {probes.accuracy[probe]:.0%} of held-out pairs, against "
-                f"{probes.control[probe]:.0%} with shuffled labels."
+                f"A probe reads the carry into the {place(token)} as "
+                f"{reading.estimates[probe]:.2f}. It is right on {probes.accuracy[probe]:.0%} of "
+                f"held-out pairs, against {probes.control[probe]:.0%} with shuffled labels."
             )
             estimate = Cell("carry", token, f"≈{reading.estimates[probe]:.1f}")
             steps.append(Step(token, layer, caption, (estimate,)))
@@ -41,7 +41,7 @@ def probed_story(
         problem.text,
         problem.operator,
         layers,
-        tuple(reading.written),
+        reading.written,
         tuple(steps),
         attempt.answer,
         bool(attempt.correct),

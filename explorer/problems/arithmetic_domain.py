@@ -50,14 +50,14 @@ class TwoOperandDomain(Domain):
             largest = f" (up to {10**self.digits - 1:,})" if self.digits < 10 else ""
             raise Refusal(
                 f"An operand has {problem.width} digits and this model takes {self.digits}"
-                f"{largest}; it needs a width of {problem.width} (--digits {problem.width})."
+                f"{largest}; use smaller numbers, or a calculator with a width of {problem.width}."
             )
         return problem
 
     def operator_refusal(self, operator: str) -> str:
         return (
             f"This model was built without {OPERATION_NAMES[operator]}; "
-            f"add {operator} to its operators (--ops '{read_operators(self.ops + operator)}')."
+            f"use one whose operators include {operator}."
         )
 
     def question(self, problem: Problem) -> Question:

@@ -6,7 +6,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from explorer.refusal import Refusal
@@ -15,6 +15,8 @@ PROBLEM_COLUMNS = ("problem", "question", "expression")  # the first one present
 ANSWER_COLUMN = "answer"
 DELIMITERS = "\t,;|"  # a lone column is read with the first, which keeps its commas
 HEADER_SEARCH_LINES = 50
+# A question, or a first cell that is two numbers and an operator.
+NOT_A_TITLE = re.compile(r'\?|^"?\d+ *[-+*/×x÷−] *\d+"? *(?:[=,;|\t]|$)')
 FORMATS = "text, CSV, TSV or JSON Lines"
 
 
@@ -103,6 +105,10 @@ def table_rows(text: str, name: str, header: Header) -> Iterator[Row]:
     for key in (problem_key, ANSWER_COLUMN):
         if columns.count(key) > 1:
             raise Refusal(f"{name} has more than one {key} column; rename all but one.")
+    for number, line in takewhile(lambda row: row[0] < header.line, lines(text)):
+        if NOT_A_TITLE.search(line[:2000]):
+            fault = f"The row stands above the header on line {header.line}; move it below."
+            yield Row(number, line, fault=fault)
     body = islice(io.StringIO(text, newline=None), header.line, None)
     trimmed = (line.rstrip(" \n") + "\n" for line in body)
     reader = csv.reader(trimmed, delimiter=header.delimiter, skipinitialspace=True, strict=True)

@@ -1,6 +1,7 @@
 """Writing a set of files into a user's folder without losing anything. No torch."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Collection, Iterator
@@ -28,7 +29,7 @@ def check_destination(folder: Path, force: bool) -> None:
 def staged(folder: Path, force: bool, marker: str, stale: Collection[str] = ()) -> Iterator[Path]:
     """Yield an empty folder, whose files move into `folder` once all of them are written.
 
-    A file named `marker` shows that an earlier write filled `folder`. Only then are files of
+    Our own file named `marker` shows that an earlier write filled `folder`. Only then are files of
     the same names replaced, and those named in `stale` removed. Every other file stays.
     """
     check_destination(folder, force)
@@ -40,7 +41,7 @@ def staged(folder: Path, force: bool, marker: str, stale: Collection[str] = ()) 
         old.mkdir()
         yield new
         names = {path.name for path in new.iterdir()}
-        ours = (folder / marker).is_file()
+        ours = is_ours(folder / marker)
         for name in sorted(names):
             if (folder / name).is_dir() or ((folder / name).exists() and not ours):
                 raise Refusal(
@@ -54,6 +55,14 @@ def staged(folder: Path, force: bool, marker: str, stale: Collection[str] = ()) 
         )
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def is_ours(path: Path) -> bool:
+    """Anyone may have a `results.json`, but ours open with their format version."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return re.match(rb'\s*\{\s*"format_version"', file.read(100)) is not None
 
 
 def move_together(moves: list[tuple[Path, Path]]) -> None:

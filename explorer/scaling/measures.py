@@ -1,5 +1,7 @@
 """What the quantities are called, and how their values are written."""
 
+from explorer.calculators.places import RAISED
+
 NAMES = {
     "layers": "Layers",
     "hidden_size": "Residual width (columns)",
@@ -16,7 +18,6 @@ NAMES = {
     "train_seconds": "Training time (seconds)",
     "accuracy": "Right answers (%)",
 }
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def amount(value: float) -> str:
@@ -27,7 +28,7 @@ def amount(value: float) -> str:
     """
     if value >= 1e12:
         mantissa, exponent = f"{value:.1e}".split("e+")
-        return f"{mantissa}×10{exponent.translate(_RAISED)}"
+        return f"{mantissa}×10{exponent.translate(RAISED)}"
     if value == int(value):
         return f"{int(value):,}"
     return f"{value:.3g}" if value < 10 else f"{value:,g}"  # so that 99.9997% is not 100%

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from explorer.refusal import Refusal
+from explorer.runtime.folders import check_destination
+from explorer.runtime.manifest import WEIGHTS
 
 HISTORY_FILE = "history.json"
 STATE_FILE = "training.safetensors"  # beside it in a run that can be resumed
@@ -73,3 +75,20 @@ class History:
             raise Refusal(
                 f"{folder} has no readable {HISTORY_FILE}; give a folder that `train` wrote."
             ) from error
+
+
+def check_run_destination(folder: Path, resume: bool, force: bool) -> None:
+    """Refuse a folder in which training would lose something."""
+    if (folder / STATE_FILE).is_file():
+        if not resume and not force:
+            raise Refusal(
+                f"The folder {folder} holds a training run; "
+                "add --resume to go on with it, or --force to start again."
+            )
+    elif resume and (folder / WEIGHTS).exists():
+        raise Refusal(
+            f"{folder} holds a model but no {STATE_FILE}, so it cannot be resumed; "
+            "train into another folder."
+        )
+    else:
+        check_destination(folder, force)

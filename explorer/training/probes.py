@@ -40,7 +40,7 @@ class CarryProbes:
 @dataclass(frozen=True, eq=False)
 class CarryEstimates:
     prompt: str
-    written: str  # the model's own answer, as it wrote it
+    written: tuple[str, ...]  # the tokens of the model's own answer
     tokens: tuple[str, ...]  # the token that the model reads at each step
     estimates: Grid  # from 0 (no carry) to 1 (carry)
     carries: tuple[int, ...]  # the truth, for each column
@@ -76,11 +76,12 @@ def estimate_carries(model: Model, probes: CarryProbes, typed: str) -> CarryEsti
     problem = domain.problem(typed)
     question, written, _ = model.attempt([domain.question(problem)])[0]
     # An answer that ended early has fewer steps.
-    read = ["=", *model.vocabulary.pattern.findall(written)][: domain.max_new_tokens]
+    tokens = tuple(model.vocabulary.pattern.findall(written))
+    read = ["=", *tokens][: domain.max_new_tokens]
     states = answer_states(model, [question.prompt + "".join(read[1:])])
     estimates = (states @ probes.weights[:, : len(read)])[:, :, 0].clamp(0, 1).numpy()
     carries = tuple(problem.carries(domain.digits))
-    return CarryEstimates(question.prompt, written, tuple(read), estimates, carries)
+    return CarryEstimates(question.prompt, tokens, tuple(read), estimates, carries)
 
 
 def padded_domain(model: Model) -> ReversedAdditionDomain:

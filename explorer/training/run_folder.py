@@ -17,11 +17,11 @@ from torch import Tensor
 
 from explorer.refusal import Refusal
 from explorer.runtime import checkpoint
-from explorer.runtime.folders import STAGING_PREFIX, check_destination
+from explorer.runtime.folders import STAGING_PREFIX
 from explorer.runtime.manifest import MANIFEST, WEIGHTS
 from explorer.runtime.model import Model
 from explorer.runtime.onnx_export import ONNX_FILES
-from explorer.training.history import HISTORY_FILE, STATE_FILE, History
+from explorer.training.history import HISTORY_FILE, STATE_FILE, History, check_run_destination
 from explorer.training.learner import set_weights
 from explorer.training.task import Recipe, Task
 
@@ -103,15 +103,8 @@ class RunFolder:
 
 def saved_run(folder: Path, task: Task[Recipe], resume: bool, force: bool) -> Snapshot | None:
     """The run to go on with, or None if a new one may start in `folder`."""
-    if not (folder / STATE_FILE).is_file():
-        check_destination(folder, force)
-        return None
-    if not resume:
-        if not force:
-            raise Refusal(
-                f"The folder {folder} holds a training run; "
-                "add --resume to go on with it, or --force to start again."
-            )
+    check_run_destination(folder, resume, force)
+    if not resume or not (folder / STATE_FILE).is_file():
         return None
     snapshot = Snapshot.read(folder / STATE_FILE)
     before = {"model": snapshot.history.name, **snapshot.history.recipe}

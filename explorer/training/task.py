@@ -130,4 +130,9 @@ class Task(ABC, Generic[R]):
         for name in options:
             if name not in known:
                 raise Refusal(f"{self.name} has no option {name!r}; it has {', '.join(known)}.")
+            kind = type(getattr(self.recipe, name))
+            if not isinstance(options[name], (int, float) if kind is float else kind):
+                raise Refusal(
+                    f"The recipe's {name} must be {kind.__name__}, not {options[name]!r}."
+                )
         return replace(self, recipe=replace(self.recipe, **options))

@@ -16,18 +16,25 @@ from explorer.ui.charts import offer_page
 from explorer.ui.settings import Settings
 
 if TYPE_CHECKING:
+    from explorer.runtime.trace import Trace
     from explorer.training.probes import CarryProbes
 
 
 def story_of(settings: Settings, typed: str) -> Story:
-    traced = models.run(settings, typed)
-    if settings.is_compiled:
-        return compiled_story(traced, models.load_compiled(settings).plan)
+    return story_in(models.run(settings, typed))
+
+
+def story_in(traced: "Trace") -> Story:
+    """A damaged copy of a trained model is read with the probes of the intact one."""
+    from explorer.runtime.compiled import CompiledModel
     from explorer.training.probes import estimate_carries
 
-    probes = probes_of(settings.name)
-    reading = estimate_carries(traced.model, probes, typed)
-    return probed_story(settings.name, traced.attempt, probes, reading)
+    model, attempt = traced.model, traced.attempt
+    if isinstance(model, CompiledModel):
+        return compiled_story(traced, model.plan)
+    probes = probes_of(model.name)
+    reading = estimate_carries(model, probes, attempt.question.text)
+    return probed_story(model.name, attempt, probes, reading)
 
 
 @cached({}, condition=threading.Condition())  # so that a whole class waits for one fit

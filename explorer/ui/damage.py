@@ -7,19 +7,15 @@ from typing import NamedTuple, TypeAlias
 
 from cachetools import LRUCache, cached
 
-from explorer.figures.compiled_story import compiled_story
-from explorer.figures.probed_story import probed_story
 from explorer.figures.scores import aligned
 from explorer.figures.story import Story
 from explorer.problems.domain import Attempt, Question
-from explorer.runtime.compiled import CompiledModel
 from explorer.runtime.intervene import Intervention, damaged, each_with_token_edited
 from explorer.runtime.model import Model
 from explorer.runtime.trace import trace
 from explorer.runtime.verify import generation_batch_size
-from explorer.training.probes import estimate_carries
 from explorer.ui import models
-from explorer.ui.carry import probes_of
+from explorer.ui.carry import story_in
 from explorer.ui.settings import Settings
 from explorer.ui.worker import Tell
 
@@ -52,11 +48,7 @@ def damaged_run(settings: Settings, typed: str, damage: Damage) -> tuple[Attempt
     with _COPIES:
         model = _private_copy(intact.model, damage)
         (attempt,) = _attempt_again(model, [intact.attempt], damage)
-        if isinstance(model, CompiledModel):
-            return attempt, compiled_story(trace(model, attempt), model.plan)
-        probes = probes_of(settings.name)
-        reading = estimate_carries(model, probes, typed)
-        return attempt, probed_story(settings.name, attempt, probes, reading)
+        return attempt, story_in(trace(model, attempt))
 
 
 def toll_in_worker(settings: Settings, damage: Damage, count: int, tell: Tell) -> Toll | None:

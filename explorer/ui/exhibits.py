@@ -37,9 +37,9 @@ def watch(settings: Settings, example: str, key: str) -> None:
     play([story_of(settings, own_problem(example, key))], f"lesson-player-{key}", autoplay=True)
 
 
-def views(key: str, drawers: Mapping[str, Callable[[], None]]) -> None:
+def exhibit_tabs(key: str, drawers: Mapping[str, Callable[[], None]]) -> None:
     """Tabs, of which only the open one is drawn."""
-    tabs = st.tabs(list(drawers), key=f"lesson-views-{key}", on_change="rerun")
+    tabs = st.tabs(list(drawers), key=f"lesson-exhibit_tabs-{key}", on_change="rerun")
     for tab, draw in zip(tabs, drawers.values(), strict=True):
         if tab.open:
             with tab:

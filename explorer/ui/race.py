@@ -11,12 +11,15 @@ from explorer.ui.carry import offer_animation, play, story_of
 from explorer.ui.linked import linked
 from explorer.ui.messages import plain, refusals
 from explorer.ui.settings import pickable, settings_for
+from explorer.ui.shared_state import shared, with_plus
 
 THE_FOUR = ("ripple", "lookahead", "scratchpad", "lookup")
 OPENING_PROBLEM = "78+65"  # lookup stops at two digits
 
 
 def show_race() -> None:
+    if shared().arrived and "race" in st.query_params:
+        st.session_state.race = with_plus(st.query_params["race"])
     with st.container(horizontal=True, vertical_alignment="center"):
         typed = st.text_input(
             "Problem to race on",

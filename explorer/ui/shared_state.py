@@ -77,6 +77,11 @@ def enter_page(page: str) -> None:
         st.query_params.update(state.link)
 
 
+def with_plus(linked: str) -> str:
+    """`?problem=78+65` arrives as two numbers and a space."""
+    return re.sub(r"^(\d+) (\d+)$", r"\1+\2", linked)
+
+
 def _linked() -> dict[str, str]:
     return {key: st.query_params[key] for key in LINK_KEYS if key in st.query_params}
 
@@ -103,7 +108,7 @@ def _follow(link: dict[str, str], state: SharedState) -> None:
     with refusals(stop=False):
         state.ops = read_operators(link.get("ops", state.ops).replace(" ", "+"))
     if "problem" in link:
-        problem = re.sub(r"^(\d+) (\d+)$", r"\1+\2", link["problem"])
+        problem = with_plus(link["problem"])
         if problem in state.examples:
             state.typed, state.example = None, state.examples.index(problem)
         else:

@@ -8,7 +8,9 @@ from cachetools import LRUCache, cached
 
 from explorer.compiler.plan import Plan
 from explorer.figures.next_token import attention_table, leading_logits
+from explorer.figures.panels import panels_page
 from explorer.ui import models
+from explorer.ui.charts import offer_page
 from explorer.ui.messages import plain
 from explorer.ui.settings import Settings
 
@@ -34,8 +36,11 @@ def show_tokens(settings: Settings, typed: str) -> None:
     traced = models.run(settings, typed)
     position = traced.writing_positions[_choose_token(traced)]
     heads, logits = st.columns([3, 1], gap="medium")
-    heads.html(_attention(settings, typed, position))
-    logits.html(leading_logits(traced, position))
+    panels = _attention(settings, typed, position), leading_logits(traced, position)
+    heads.html(panels[0])
+    with logits:
+        st.html(panels[1])
+        offer_page("next-token", lambda: panels_page("The next token", panels))
 
 
 def _choose_token(traced: "Trace") -> int:

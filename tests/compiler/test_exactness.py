@@ -221,3 +221,8 @@ def test_a_fact_outside_its_declared_range_is_refused():
     graph = g.finish(g.let("fact", g.recall(lambda key: [key], [y], [2])[0]), 1, 1)
     with pytest.raises(Refusal, match="‹fact› recalls"):
         compile_model("test", make_plan(graph), ArithmeticDomain())
+
+
+def test_a_long_running_sum_has_a_short_formula():
+    _, x, y = begin()
+    assert str(sum([x, y] * 500)).startswith("… + ")

@@ -1,13 +1,20 @@
 """The carry player is handed what the activations hold, for each way of carrying."""
 
+import re
+
+import pytest
+
 from explorer import catalog
 from explorer.figures.compiled_story import compiled_story
+from explorer.figures.probed_story import probed_story
 from explorer.figures.story import number_text
+from explorer.runtime.intervene import Noise, damaged
 from explorer.runtime.trace import trace
+from explorer.training.probes import estimate_carries, fit_probes
 
 
-def story_of(name, digits, typed):
-    model = catalog.load(name, digits)
+def story_of(name, digits, typed, ops=None):
+    model = catalog.load(name, digits, ops)
     return compiled_story(trace(model, model.ask(typed)), model.plan)
 
 
@@ -57,3 +64,28 @@ def test_a_negative_difference_shows_its_borrow_and_its_sign():
 
 def test_an_activation_that_is_nearly_whole_is_not_shown_as_whole():
     assert [number_text(x) for x in (3.0, -0.0, 3.0001, -0.25)] == ["3", "0", "≈3", "−0.25"]
+
+
+@pytest.mark.parametrize(("digits", "ops"), [(4, "+"), (12, "+"), (3, "*"), (12, "-"), (5, "+-*")])
+def test_every_carry_of_ripple_is_told_as_one_column(digits, ops):
+    story = story_of("ripple", digits, f"{'9' * digits}{ops[0]}{'7' * digits}", ops)
+    steps = [step for step in story.steps if any(cell.row == "carry" for cell in step.cells)]
+    assert len(steps) >= digits - 1
+    assert all(re.fullmatch(r"The \S+ hold .*: keep \d and .*", step.caption) for step in steps)
+
+
+def test_lookup_recalls_in_the_layer_of_its_operator():
+    stories = [story_of("lookup", 1, f"9{operator}2") for operator in "+-*"]
+    layers = [[s.layer for s in story.steps if "recalls" in s.caption] for story in stories]
+    assert layers == [[3], [4], [5]]
+
+
+def test_a_trained_model_that_writes_control_tokens_still_has_a_story():
+    intact = catalog.load("trained-adder")
+    probes, model = fit_probes(intact), damaged(intact, Noise(1.0))
+    stories = []
+    for question in intact.domain.sample(40, seed=0):
+        reading = estimate_carries(model, probes, question.text)
+        stories.append(probed_story(model.name, model.ask(question.text), probes, reading))
+    assert any(len(token) > 1 for story in stories for token in story.written)
+    assert all(story.estimated and len(story.written) <= 4 for story in stories)

@@ -67,8 +67,8 @@ def test_examples_fit(digits, ops):
     assert any(domain.problem(domain.examples[0]).carries()) or (digits, ops) == (1, "-")
 
 
-def test_a_missing_operator_names_the_option():
-    with pytest.raises(Refusal, match=r"--ops '\+\*'"):
+def test_a_missing_operator_is_named():
+    with pytest.raises(Refusal, match=r"without multiplication.*include \*"):
         ArithmeticDomain(3, "+").read("2*3")
 
 

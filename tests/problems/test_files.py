@@ -55,7 +55,7 @@ def test_bad_rows_are_listed_by_line_and_wrong_answers_are_the_files():
         (3, "The file says '3', but the true answer is 2.")
     ]
     assert [note.line for note in file.skipped] == [6, 7, 8]
-    assert "--digits 5" in file.skipped[0].reason
+    assert "width of 5" in file.skipped[0].reason
     assert "more cells" in file.skipped[1].reason
     assert list(pickle.loads(pickle.dumps(file))) == questions
 
@@ -85,7 +85,7 @@ def test_unknown_truths_come_from_the_file():
         (b'problem\n1+1\n"2+2\n3+3\n', "Line 3"),
         (b"problem,answer,answer\n1+1,2,3\n", "more than one answer"),
         (b'[{"problem": "1+1"}]', "JSON Lines"),
-        (b"12345+1\n", "Line 1.*--digits 5"),
+        (b"12345+1\n", "Line 1.*width of 5"),
     ],
     ids=lambda value: str(value[:16]),
 )
@@ -111,3 +111,9 @@ def test_no_row_is_dropped_in_silence(data):
     except Refusal:
         return
     assert len(questions) + len(file.skipped) == len(file)
+
+
+def test_problems_above_a_header_are_listed_not_dropped():
+    file = ProblemFile(b"Week 3\n1+2\n3+4=7\nQuestions:\n7+8\n", "a.txt", ArithmeticDomain())
+    assert [question.text for question in file] == ["7+8"]
+    assert [note.line for note in file.skipped] == [2, 3]

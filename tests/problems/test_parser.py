@@ -58,7 +58,7 @@ REFUSED = [
     ("12", "no operator"),
     ("(1 + 2", "parentheses"),
     ("1 + 2 = 3", "after the equals sign"),
-    ("1234567 + 1", "--digits 7"),
+    ("1234567 + 1", "width of 7"),
     ("<b>1</b> + 1", "'<b>1</b>' is not a number"),
     (" ", "empty"),
     ("1" * 999 + "+1", "1,000"),

@@ -107,3 +107,11 @@ def test_text_stays_text_in_a_spreadsheet():
     cells = ["=HYPERLINK(1)", " @x", "-1+1", "3/4", "1" * 20, "-7", "é, ü"]
     (row,) = csv.reader(spreadsheet_csv(["a"], [cells]).decode("utf-8-sig").splitlines()[1:])
     assert row == [*(f"'{cell}" for cell in cells[:5]), *cells[5:]]
+
+
+def test_force_spares_results_that_are_not_ours(learner, tmp_path):
+    report = verify(learner, learner.domain.sample(5, 0))
+    (tmp_path / "results.json").write_text('{"marks": [7, 9]}')
+    with pytest.raises(Refusal, match="would be lost"):
+        report.write(tmp_path, force=True)
+    assert (tmp_path / "results.json").read_text() == '{"marks": [7, 9]}'

@@ -1,6 +1,6 @@
 """Paying with layers."""
 
-from explorer.ui.exhibits import compare, sizes, views, watch
+from explorer.ui.exhibits import compare, exhibit_tabs, sizes, watch
 from explorer.ui.lesson import Lesson, Outcome
 from explorer.ui.settings import Settings
 
@@ -20,7 +20,7 @@ def figure(predicted: bool) -> None:
         compare(["ripple"], range(1, WIDE + 1), ["layers"], "+")
 
     if predicted:
-        views("layers", {"Layers against digits": chart, "Watch it": player})
+        exhibit_tabs("layers", {"Layers against digits": chart, "Watch it": player})
     else:
         player()
 

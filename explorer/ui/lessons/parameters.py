@@ -3,7 +3,7 @@
 from explorer.compiler.sizes import FLOAT_BYTES
 from explorer.problems.arithmetic import OPERATORS
 from explorer.scaling.measures import amount
-from explorer.ui.exhibits import compare, sizes, views, watch
+from explorer.ui.exhibits import compare, exhibit_tabs, sizes, watch
 from explorer.ui.lesson import Lesson, Outcome
 from explorer.ui.settings import Settings
 
@@ -23,7 +23,7 @@ def figure(predicted: bool) -> None:
         compare(["lookup", "ripple"], range(1, WIDE + 1), ["parameters"], axes="Log")
 
     if predicted:
-        views("parameters", {"Parameters against digits": chart, "Watch it": player})
+        exhibit_tabs("parameters", {"Parameters against digits": chart, "Watch it": player})
     else:
         player()
 

@@ -9,7 +9,7 @@ from explorer.calculators.lookahead import BLOCK
 from explorer.figures.curves import curves
 from explorer.scaling.series import Series
 from explorer.ui.charts import show_chart
-from explorer.ui.exhibits import CHART_HEIGHT, sizes, views, watch
+from explorer.ui.exhibits import CHART_HEIGHT, exhibit_tabs, sizes, watch
 from explorer.ui.lesson import Lesson, Outcome
 from explorer.ui.settings import Settings
 
@@ -53,7 +53,7 @@ def figure(predicted: bool) -> None:
         watch(Settings("lookahead", ASKED, "+"), "345678912345+154321087655", "precision")
 
     if predicted:
-        views("precision", {"After rounding": chart, "Watch it": player})
+        exhibit_tabs("precision", {"After rounding": chart, "Watch it": player})
     else:
         player()
 

@@ -8,7 +8,7 @@ from explorer.figures.allocation import allocation_map
 from explorer.figures.registers import registers
 from explorer.ui import models
 from explorer.ui.charts import show_chart
-from explorer.ui.exhibits import own_problem, views
+from explorer.ui.exhibits import exhibit_tabs, own_problem
 from explorer.ui.lesson import Lesson, Outcome
 from explorer.ui.settings import Settings
 
@@ -39,7 +39,7 @@ def lifetimes() -> None:
 
 def figure(predicted: bool) -> None:
     if predicted:
-        views("registers", {"Who holds each register": lifetimes, "Their values": bank})
+        exhibit_tabs("registers", {"Who holds each register": lifetimes, "Their values": bank})
     else:
         bank()
 

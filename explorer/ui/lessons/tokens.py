@@ -6,7 +6,7 @@ import streamlit as st
 
 from explorer.problems.domain import Attempt
 from explorer.ui import models
-from explorer.ui.exhibits import compare, sizes, views, watch
+from explorer.ui.exhibits import compare, exhibit_tabs, sizes, watch
 from explorer.ui.lesson import Lesson, Outcome
 from explorer.ui.messages import plain
 from explorer.ui.settings import Settings
@@ -50,7 +50,7 @@ def figure(predicted: bool) -> None:
         compare(names, (2, 3, 4, 6, 8, WIDE), ["layers", "sequential_steps"])
 
     if predicted:
-        views("tokens", {"Forge a carry": forgery, "The bill": chart, "Watch it": player})
+        exhibit_tabs("tokens", {"Forge a carry": forgery, "The bill": chart, "Watch it": player})
     else:
         player()
 

@@ -8,7 +8,7 @@ from explorer.figures.probe_scores import probe_scores
 from explorer.ui import models
 from explorer.ui.carry import play, probes_of, story_of
 from explorer.ui.charts import show_chart
-from explorer.ui.exhibits import CHART_HEIGHT, own_problem, views, watch
+from explorer.ui.exhibits import CHART_HEIGHT, exhibit_tabs, own_problem, watch
 from explorer.ui.lesson import Lesson, Outcome
 from explorer.ui.settings import Settings
 
@@ -44,7 +44,9 @@ def side_by_side() -> None:
 
 def figure(predicted: bool) -> None:
     if predicted:
-        views("training", {"What probes read": chart, "Compiled beside trained": side_by_side})
+        exhibit_tabs(
+            "training", {"What probes read": chart, "Compiled beside trained": side_by_side}
+        )
     else:
         watch(COMPILED, PROBLEM, "training")
 

@@ -1,6 +1,6 @@
 """Paying with width, which shows in multiplication."""
 
-from explorer.ui.exhibits import compare, sizes, views, watch
+from explorer.ui.exhibits import compare, exhibit_tabs, sizes, watch
 from explorer.ui.lesson import Lesson, Outcome
 from explorer.ui.settings import Settings
 
@@ -16,7 +16,7 @@ def figure(predicted: bool) -> None:
         compare(["ripple", "lookahead"], (NARROW, 8, 16, 24, WIDE), ["layers", "mlp_width"])
 
     if predicted:
-        views("width", {"Layers and neurons": chart, "Watch it": player})
+        exhibit_tabs("width", {"Layers and neurons": chart, "Watch it": player})
     else:
         player()
 
