@@ -4,12 +4,17 @@ python -m benchmarks.pages
 """
 
 import statistics
+import subprocess
+import sys
 import time
+from contextlib import contextmanager
 
 from tests.browser.driver import PAGES, Visitor, chromium, serve
 
 CALCULATORS = ("ripple", "lookahead", "scratchpad")
 WIDTHS = (6, 12, 32)
+VIEWS = {name: {} for name in ("", "Carry", "Graph", "Allocation", "Run")}
+VIEWS["Scaling"] = {"view": "By stage"}
 # Resolves once the script has started and ended, and the browser has then stayed idle for six
 # frames in a row with no placeholder left. Gives the milliseconds to the first of those frames.
 UNTIL_DRAWN = """async () => {
@@ -45,38 +50,62 @@ def time_cold_start(browser):
     return taken
 
 
-def time_widening(visitor, name, model, digits):
-    page = visitor.open(name, model=model, digits=digits - 1)
+def time_widening(visitor, name, model, digits, **query):
+    page = visitor.open(name, model=model, digits=digits - 1, **query)
     slider = page.get_by_role("slider", name="Width in digits")
     page.wait_for_timeout(500)
     return timed(page, lambda: slider.press("ArrowRight"))
 
 
+def time_training(visitor):
+    page = visitor.open("Train")
+    started = time.perf_counter()
+    page.locator(".st-key-train-start button").click()
+    page.locator(".st-key-train-cancel").wait_for()
+    figures = page.locator(".st-key-train-figures")
+    figures.get_by_text("not past 99%").wait_for()
+    figures.get_by_text("Passed 99%").wait_for()
+    return time.perf_counter() - started
+
+
+@contextmanager
+def fresh_visitor(browser):
+    """On a new server, so that no model is in its cache."""
+    with serve() as (address, _):
+        visitor = Visitor(browser, address, reduced_motion="reduce")
+        visitor.open()
+        yield visitor
+        visitor.context.close()
+
+
 def main():
+    started = time.perf_counter()
+    subprocess.run([sys.executable, "-c", "from transformers import LlamaForCausalLM"], check=True)
+    importing = time.perf_counter() - started
     with chromium() as browser:
-        starts = [time_cold_start(browser) for _ in range(3)]
-        print(f"From server start to the first answer: {statistics.median(starts):.1f} s")
-        for name in ("", "Carry", "Graph", "Allocation", "Run", "Scaling"):
-            with serve() as (address, _):  # a new server, so that no model is in its cache
-                visitor = Visitor(browser, address, reduced_motion="reduce")
-                visitor.open(name)
-                visitor.page.wait_for_timeout(5000)  # for the imports in the background
+        cold = statistics.median(time_cold_start(browser) for _ in range(3))
+        print(
+            f"Server start to first answer: {cold:.1f} s ({cold / importing:.1f}× importing Llama)"
+        )
+        with fresh_visitor(browser) as visitor:  # the curves do not depend on the width
+            plain = statistics.median(
+                time_widening(visitor, "Scaling", "ripple", 4) for _ in range(3)
+            )
+        print(f"Baseline, a change that alters nothing on the page: {plain:.2f} s")
+        for name, query in VIEWS.items():
+            with fresh_visitor(browser) as visitor:
                 slowest = [
-                    max(time_widening(visitor, name, model, digits) for model in CALCULATORS)
-                    for digits in WIDTHS
+                    max(time_widening(visitor, name, model, n, **query) for model in CALCULATORS)
+                    for n in WIDTHS
                 ]
-                visitor.context.close()
-            print(f"| {name or 'Home'} |", *(f"{taken:.2f} s |" for taken in slowest), flush=True)
-        with serve() as (address, _):
-            visitor = Visitor(browser, address, reduced_motion="reduce")
-            page = visitor.open()
-            links = page.locator(".st-key-page-links a")
+            print(f"| {name or 'Home'} |", *(f"{t:.2f} s ({t / plain:.0f}×) |" for t in slowest))
+        with fresh_visitor(browser) as visitor:
+            links = visitor.page.locator(".st-key-page-links a")
             for visit in ("First", "Second"):
-                times = [timed(page, links.nth(i + 1).click) for i in range(len(PAGES))]
-                print(
-                    f"{visit} visit:",
-                    *(f"{n} {t:.2f} s," for n, t in zip(PAGES, times, strict=True)),
-                )
+                times = {n: timed(visitor.page, links.nth(i).click) for i, n in enumerate(PAGES, 1)}
+                print(f"{visit} visit:", *(f"{n} {taken:.2f} s," for n, taken in times.items()))
+        with fresh_visitor(browser) as visitor:
+            print(f"From the click on Train to 99%: {time_training(visitor):.0f} s")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from explorer.calculators.places import place
+from explorer.compiler import Role
 from explorer.figures.story import Cell, Step, Story
 from explorer.problems.domain import Attempt
 from explorer.problems.parser import parse_problem
@@ -18,9 +19,10 @@ def probed_story(
 ) -> Story:
     """For a model that writes its ones first, so that token t is the digit of column t."""
     problem, layers = parse_problem(attempt.question.text), len(reading.estimates) - 1
+    numbers: dict[Role, int] = {"left": problem.left, "right": problem.right}
     operands = tuple(
         Cell(row, column, digit)
-        for row, number in (("left", problem.left), ("right", problem.right))
+        for row, number in numbers.items()
         for column, digit in enumerate(reversed(str(number)))
     )
     steps = [Step(0, 1, f"The model is handed {reading.prompt} with its padding.", operands)]

@@ -34,4 +34,5 @@ def assemble(config: LlamaConfig, weights: Mapping[str, torch.Tensor]) -> LlamaF
     for name, weight in weights.items():
         module, _, attribute = name.rpartition(".")
         setattr(llama.get_submodule(module), attribute, torch.nn.Parameter(weight, False))
-    return llama.eval()
+    llama.eval()
+    return llama
