@@ -36,6 +36,7 @@ def compiled_story(traced: Trace, plan: Plan) -> Story:
     return Story(
         traced.model.name,
         problem.text,
+        attempt.question.prompt,
         problem.operator,
         layers,
         tuple(written),

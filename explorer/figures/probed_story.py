@@ -41,6 +41,7 @@ def probed_story(
     return Story(
         name,
         problem.text,
+        reading.prompt,
         problem.operator,
         layers,
         reading.written,

@@ -25,6 +25,7 @@ class Step:
 class Story:
     name: str
     problem: str
+    prompt: str  # as the model is given it
     operator: str
     layers: int
     written: tuple[str, ...]  # the model's tokens, its end token included

@@ -82,7 +82,7 @@ function lane(parent, story) {
   const rungs = Array.from({ length: story.layers }, () => make(ladder, "i", ""));
   const tokenLabel = make(gauges, "div", "gauge token");
   const tape = make(gauges, "div", "tape");
-  make(tape, "span", "prompt", `${story.problem}=`);
+  make(tape, "span", "prompt", story.prompt);
   const tokens = story.written.map((token) => make(tape, "span", "", token === END ? "end" : token));
   const finish = story.layers * story.written.length;
 
