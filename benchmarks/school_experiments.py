@@ -34,8 +34,8 @@ EXPERIMENTS: dict[str, dict[str, dict[str, Any]]] = {
     "working": {
         "with working": {},
         "answers only, same problems": {"working": False},
-        # An answer is about a sixth as long as a worked example.
-        "answers only, same tokens": {"working": False, "batch_size": 6 * SMALL.recipe.batch_size},
+        # A worked example is about five times as long, so this reads no fewer tokens.
+        "answers only, 6× as many": {"working": False, "batch_size": 6 * SMALL.recipe.batch_size},
     },
     "replay": {
         "with replay": STAGED,

@@ -24,7 +24,7 @@ def mark(problem: Problem, written: str, finished: bool = True) -> list[MarkedSt
     lines = working.split("\n")
     paper = Paper(follow=lines)
     answer = problem.solve(paper)
-    method = [*paper.steps, Step(RESULT + answer, "result")]
+    method = [*paper.steps, Step(RESULT + answer, "give the answer")]
     if has_result:
         lines.append(RESULT + result)
 

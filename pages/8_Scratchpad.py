@@ -1,0 +1,53 @@
+"""A trained model shows its working, and each step is marked."""
+
+import streamlit as st
+
+from explorer.problems.school.parser import parse
+from explorer.ui import school, school_results
+from explorer.ui.frame import open_page
+from explorer.ui.linked import views
+from explorer.ui.messages import refusals
+
+NOTATION = """
+| It writes | Which means |
+|---|---|
+| `47+85:2¹3¹=132` | Columns from the ones up: 2 carry 1, then 3 carry 1. |
+| `12-45:7¹6¹<0` | A borrow is left over, so 45 was the larger. |
+| `247\\|65÷37~26` | 247 is in hand, 65 is still to come down, and the quotient seems to begin 26. |
+| `84=2²*3¹*7¹` | Prime factors. |
+| `6/8[2]=3/4` | Cancel the greatest common divisor, 2. |
+| `[⁻33*4]` | Work this out next. A raised minus marks a negative number. |
+"""
+RESULTS = {
+    "Accuracy": school_results.show_accuracy,
+    "Does working help?": school_results.show_working_experiment,
+    "What is forgotten?": school_results.show_replay_experiment,
+    "Does size help?": school_results.show_size_experiment,
+}
+
+open_page("Scratchpad", "A small model that learnt to show its working.", sidebar=False)
+asking, *others = views("Working", *RESULTS)
+
+for tab, show in zip(others, RESULTS.values(), strict=True):
+    if tab.open:
+        with tab:
+            show()
+
+if asking.open:
+    with asking:
+        typed = school.school_box()
+        with refusals():
+            problem = parse(typed)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            school.show_reading(problem)
+            slowly = st.toggle("Slow motion", key="slow-motion", persist_state="session")
+            school.offer_mistake()
+            st.popover("How to read it", icon=":material/help:").markdown(NOTATION)
+
+        trained, compiled = st.columns([3, 2], gap="large")
+        with trained, refusals():
+            st.subheader("Trained on examples", anchor=False)
+            school.stream_working(problem, slowly)
+        with compiled, refusals():
+            st.subheader("The compiled scratchpad", anchor=False)
+            school.show_compiled(problem)
