@@ -11,16 +11,19 @@ from explorer.problems.domain import Question
 from explorer.problems.vocabulary import Vocabulary
 from explorer.problems.words.domains import DirectDomain, Span, ToolDomain, WordDomain
 from explorer.problems.words.grammar import Step
+from explorer.problems.words.lexicon import invented
 from explorer.problems.words.noise import with_noise
 from explorer.problems.words.numbers import SMALL, USUAL, Numbers
-from explorer.problems.words.shorthand import ANSWER, VOCABULARY, shorthand
-from explorer.problems.words.stories import TRAINING_WORDING, Storyteller, held_out
+from explorer.problems.words.shorthand import ANSWER, QUESTION, VOCABULARY, shorthand
+from explorer.problems.words.stories import TRAINING_WORDING, Story, Storyteller, held_out
 from explorer.problems.words.suites import SUITES, held_out_stories
 from explorer.refusal import Refusal
 from explorer.training.task import Example, Recipe, Task
 
 DRILLS = ("lexicon", "drills")
 FEW = ("lexicon", "few")
+# Once it can copy numbers, word-tool is drilled for a while on which word a number belongs to.
+LOOKUP_STEPS = range(4200, 7000)
 storyteller = cache(Storyteller)
 
 
@@ -81,7 +84,8 @@ class WordTask(Task[WordRecipe]):
             for story in held_out_stories(SUITES[name], count, seed="validation")
         ]
 
-    def stories(self, step: int, numbers: Numbers) -> list[Example]:
+    def stories(self, step: int, numbers: Numbers, noisy: int) -> list[Example]:
+        """The first `noisy` stories of the batch may have invented words and noise."""
         recipe, rng = self.recipe, Random(f"stories {self.recipe.seed} {step}")
         grown = min(1.0, (step + 1) / max(1, recipe.curriculum))
         varied = recipe.wording == "full"
@@ -96,12 +100,18 @@ class WordTask(Task[WordRecipe]):
                 distracted = float(rng.random() < recipe.distracted)
                 evenly = rng.random() < 0.4
                 teller = storyteller(TRAINING_WORDING, steps, numbers, distracted, evenly)
-            story = teller.tell(rng, invent=varied and rng.random() < 0.6)
-            spelt = shorthand(with_noise(story.text, rng) if varied else story.text)
-            if not held_out(spelt):
-                prompt = scored_spans(self.domain.prompt(spelt), recipe.loss_on)
-                examples.append(Example.of(VOCABULARY, *prompt, *self.domain.working(story.calls)))
+            rough = varied and len(examples) < noisy
+            story = teller.tell(rng, invent=rough and rng.random() < 0.6)
+            if example := self.example(story, with_noise(story.text, rng) if rough else story.text):
+                examples.append(example)
         return examples
+
+    def example(self, story: Story, text: str) -> Example | None:
+        """None if the problem is held out."""
+        if held_out(spelt := shorthand(text)):
+            return None
+        prompt = scored_spans(self.domain.prompt(spelt), self.recipe.loss_on)
+        return Example.of(VOCABULARY, *prompt, *self.domain.working(story.calls))
 
 
 @dataclass(frozen=True)
@@ -115,11 +125,11 @@ class WordToolTask(WordTask):
         hidden_size=128,
         mlp_size=256,
         heads=4,
-        steps=10_000,
+        steps=14_000,
         batch_size=32,
         learning_rate=4e-3,
-        warmup=0.01,
-        cooldown=0.6,
+        warmup=100 / 14_000,
+        cooldown=0.7,
         validate_every=1000,
         bfloat16=True,
         compile=True,
@@ -135,7 +145,14 @@ class WordToolTask(WordTask):
         return self.validation_on(dict.fromkeys(sets, 100))
 
     def batch(self, step: int) -> Sequence[Example]:
-        return self.stories(step, USUAL)
+        examples = self.stories(step, USUAL, noisy=self.recipe.batch_size)
+        if step in LOOKUP_STEPS:
+            rng = Random(f"lookups {self.recipe.seed} {step}")
+            drills = storyteller(DRILLS, (1,), USUAL, 1.0)
+            told = (drills.tell(rng, invent=True) for _ in range(6))
+            examples += [e for story in told if (e := self.example(story, story.text))]
+            examples += [lookups(rng) for _ in range(8)]
+        return examples
 
 
 @dataclass(frozen=True)
@@ -149,16 +166,16 @@ class WordDirectTask(WordTask):
         hidden_size=96,
         mlp_size=192,
         heads=4,
-        steps=5000,
+        steps=4000,
         batch_size=24,
-        learning_rate=4e-3,
+        learning_rate=5e-3,
         cooldown=0.6,
         validate_every=500,
         bfloat16=True,
         compile=True,
-        multi_step=0.05,
-        distracted=0.05,
-        curriculum=400,
+        multi_step=0.04,
+        distracted=0.04,
+        curriculum=200,
     )
 
     @property
@@ -171,7 +188,7 @@ class WordDirectTask(WordTask):
     def batch(self, step: int) -> Sequence[Example]:
         rng = Random(f"sums {self.recipe.seed} {step}")
         sums = [bare_sums(rng) for _ in range(3 * self.recipe.batch_size // 2)]
-        return [*self.stories(step, SMALL), *sums]
+        return [*self.stories(step, SMALL, noisy=self.recipe.batch_size // 6), *sums]
 
 
 def bare_sums(rng: Random, width: int = 48) -> Example:
@@ -185,3 +202,13 @@ def bare_sums(rng: Random, width: int = 48) -> Example:
         if length > width:
             return Example.of(VOCABULARY, *spans)
         spans += [(asked, False), (result, True)]
+
+
+def lookups(rng: Random) -> Example:
+    """`7 figs, 53 eggs, 178 buses. eggs 53, buses 178, figs 7,`: the recalled numbers count."""
+    facts = [(invented(rng), USUAL.draw(rng)) for _ in range(3)]
+    fact = rng.choice(("{1} {0}", "{1} {0}", "{1} {0}", "{0} has {1}"))
+    spans = [(QUESTION + shorthand(", ".join(fact.format(*pair) for pair in facts) + "."), False)]
+    for word, number in rng.sample(facts, len(facts)):
+        spans += [(shorthand(word) + " ", False), (f"{number},", True)]
+    return Example.of(VOCABULARY, *spans)

@@ -1,5 +1,6 @@
 """Figures beyond accuracy, from those of `total` attempts that strayed from their drafts."""
 
+import sys
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -16,7 +17,7 @@ def errors(strays: Sequence[Attempt], total: int) -> dict[str, float]:
                 distances.append(abs(Fraction(answer) - Fraction(question.expected or 0)))
             except (ValueError, ZeroDivisionError):
                 numberless += 1
-    distance = float(sum(distances))
+    distance = float(min(sum(distances), sys.float_info.max))  # a file may hold any answer
     return {
         "mean absolute error": distance / max(1, total - numberless),
         "mean absolute error when wrong": distance / max(1, len(distances)),

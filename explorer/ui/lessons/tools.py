@@ -1,0 +1,53 @@
+"""What a tool does for a model, and why a perfect score on a random split can mislead."""
+
+import streamlit as st
+
+from explorer.figures.scores import percent
+from explorer.training.word_results import OWN_WORDING, REAL_PROBLEMS, TOOL, experiment, results
+from explorer.ui.exhibits import CHART_HEIGHT
+from explorer.ui.lesson import Lesson, Outcome
+from explorer.ui.messages import plain
+from explorer.ui.word_results import show_wording_experiment
+from explorer.ui.words import EXAMPLES, show_tool
+
+STORY = EXAMPLES["Large numbers"]
+CHOICES = STILL, MOST, FEW = "Nearly all, still", "Most", "Fewer than half"
+
+
+def figure(predicted: bool) -> None:
+    if predicted:
+        show_wording_experiment(CHART_HEIGHT, with_finding=False)
+    else:
+        st.markdown(f"> {plain(STORY)}")
+        show_tool(STORY, compiled=False)
+
+
+def outcome() -> Outcome:
+    few, full = (run.scores for run in experiment("wording").runs.values())
+    slight, (total, correct) = few["slight"].accuracy, results(TOOL)[REAL_PROBLEMS].score
+    return Outcome(
+        STILL if slight >= 0.9 else MOST if slight >= 0.5 else FEW,
+        f"It fell from {few[OWN_WORDING].accuracy:.0%} to {slight:.0%}. The calculator never "
+        "errs, but it answers whatever it is asked.\n\n"
+        "The first test was a **random split**: new numbers and names in the *same four "
+        "sentences*. It could not tell reading from spotting a pattern.\n\n"
+        f"Taught varied wording, the same small model gets {full['slight'].accuracy:.0%}. Even so, "
+        f"our full-size one gets only {percent(correct, total)} of problems that people wrote. "
+        "Ask of any score: how unlike the lessons was the test?",
+    )
+
+
+LESSON = Lesson(
+    order=100,
+    label="Tools",
+    title="Hand the sum to a calculator",
+    introduction="A model can skip the arithmetic. It writes a **call**, such as `26 - 18`; a "
+    "**tool** works that out; and the model reads the result and goes on. What is left for it to "
+    "learn is to read the problem.",
+    question="We taught a small one on four sentence patterns, and it aced its held-out test. "
+    "Then we reworded the problems slightly. How many does it get right now?",
+    choices=CHOICES,
+    figure=figure,
+    outcome=outcome,
+    further=("Word problems", "Try to fool it", {}),
+)

@@ -1,0 +1,117 @@
+"""Asking the two word models a problem, and showing each call as it is made."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from explorer.figures.scores import percent
+from explorer.problems.domain import Attempt, Question
+from explorer.problems.vocabulary import END
+from explorer.problems.words.domains import ToolDomain
+from explorer.problems.words.shorthand import ANSWER, CALL, RESULT
+from explorer.problems.words.tool import Exchange, exchanges
+from explorer.training.word_results import DIRECT, REAL_PROBLEMS, TOOL, results
+from explorer.ui import models
+from explorer.ui.messages import plain
+from explorer.ui.problem_box import show_answer
+from explorer.ui.settings import Settings
+
+if TYPE_CHECKING:
+    from explorer.runtime.model import Model
+
+CALLEE = Settings("ripple", 8)
+LABELS = ("Taking away", "Groups", "Sharing", "Large numbers", "Two steps", "New wording")
+EXAMPLES = dict(zip(LABELS, ToolDomain().examples, strict=True))
+
+
+def story_box() -> str:
+    typed = st.text_input(
+        "Word problem",
+        EXAMPLES[LABELS[0]],
+        key="story",
+        bind="query-params",
+        persist_state="session",
+        icon=":material/edit:",
+        label_visibility="collapsed",
+    )
+    st.pills("Examples", LABELS, key="story-example", on_change=_take, label_visibility="collapsed")
+    return typed or ""
+
+
+def _take() -> None:
+    state = st.session_state
+    state.update(
+        {"story": EXAMPLES.get(state["story-example"], state.story), "story-example": None}
+    )
+
+
+def with_compiled_tool(model: "Model") -> "Model":
+    from explorer.runtime.compiled_tool import calling
+
+    return calling(model, models.load(CALLEE).model)
+
+
+def show_direct(typed: str) -> None:
+    def draw(written: str) -> None:
+        st.code(written.replace(",", "\n"), language=None, wrap_lines=True)
+
+    _stream(DIRECT, typed, draw)
+
+
+def show_tool(typed: str, compiled: bool) -> None:
+    _stream(TOOL, typed, partial(_draw_calls, compiled=compiled), compiled)
+
+
+def _stream(name: str, typed: str, draw: Callable[[str], None], compiled: bool = False) -> None:
+    """Redraws after each token, the model's or the tool's."""
+    paper = st.empty()
+    with paper, st.spinner("Loading the model…"):
+        model = models.load(Settings(name)).model
+        model = with_compiled_tool(model) if compiled else model
+    from explorer.runtime.generate import stream
+
+    question, written = model.domain.read(typed), ""
+    tokens = stream(
+        model.llama, model.vocabulary, [question.prompt], model.max_new_tokens, model.domain.tool
+    )
+    for _, token in tokens:
+        written += token.removesuffix(END)
+        with paper.container():
+            draw(written)
+    show_answer(Attempt(question, written, model.domain.answer(written)), f"{name}'s answer")
+    if token != END:
+        st.warning(f"The model had not finished after {model.max_new_tokens} tokens.")
+    _say_if_unchecked(name, question)
+
+
+def _draw_calls(written: str, compiled: bool) -> None:
+    made = exchanges(written)
+    lines = [_line(exchange, compiled) for exchange in made]
+    if RESULT not in (pending := written.rpartition(CALL)[2]) and ANSWER not in pending:
+        lines.append(f"calls {pending}")
+    st.code("\n".join(lines), language=None, wrap_lines=True)
+    if made and made[-1].failure:
+        st.markdown(f":red-badge[✗ failed] The model gave no answer: {made[-1].failure}.")
+
+
+def _line(exchange: Exchange, compiled: bool) -> str:
+    from explorer.runtime.compiled_tool import takes
+
+    who = CALLEE.name if compiled and takes(CALLEE.domain, exchange.call) else "the evaluator"
+    reply = "cannot run it" if exchange.failure else f"returns {exchange.result}"
+    return f"calls {exchange.call}  →  {who} {reply}"
+
+
+def _say_if_unchecked(name: str, question: Question) -> None:
+    if question.expected is None:
+        total, correct = results(name)[REAL_PROBLEMS].score
+        st.markdown(
+            f"**This answer is unchecked.** On {total} one-step problems that people wrote, "
+            f"`{name}` is right {percent(correct, total)} of the time."
+        )
+
+
+def show_reading(spelt: str) -> None:
+    st.caption(f"Both read it in shorthand, one character at a time: {plain(spelt)}")

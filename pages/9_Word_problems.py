@@ -1,0 +1,70 @@
+"""Two models read a word problem: one does the arithmetic, and one calls a calculator."""
+
+import streamlit as st
+
+from explorer.problems.words.domains import ToolDomain
+from explorer.problems.words.shorthand import shorthand
+from explorer.training.word_results import MODELS, TOOL
+from explorer.ui import word_results, words
+from explorer.ui.frame import open_page
+from explorer.ui.jobs import QUEUE
+from explorer.ui.linked import SWITCH, linked, views
+from explorer.ui.messages import refusals
+from explorer.ui.settings import Settings
+from explorer.ui.verify_panel import FILE, verify_panel
+from explorer.ui.visitor import remember_visitor
+
+VIEWS = ["Ask", "Accuracy", "Errors", "Failures", "Rewording", "Experiments", "Your file"]
+TO_COMPILED = f"Send `+ - *` to the compiled `{words.CALLEE.name}`"
+
+open_page("Word problems", "The last way to pay: hand the sum to a tool.", sidebar=False)
+ask, accuracy, errors, failures, rewording, experiments, upload = views(*VIEWS)
+
+if ask.open:
+    with ask:
+        typed = words.story_box()
+        with refusals():
+            words.show_reading(shorthand(ToolDomain().read(typed).text))
+        direct, tool = st.columns(2, gap="large", border=True)
+        with direct:
+            st.subheader("`word-direct` works it out itself", anchor=False)
+            st.markdown("It was taught sums with operands up to 99.")
+            words.show_direct(typed)
+        with tool:
+            st.subheader("`word-tool` calls a calculator", anchor=False)
+            words.show_tool(typed, st.toggle(TO_COMPILED, **linked("compiled", SWITCH)))
+
+for tab, show in [
+    (accuracy, word_results.show_accuracy),
+    (errors, word_results.show_errors),
+    (failures, word_results.show_failures),
+]:
+    if tab.open:
+        with tab:
+            show(word_results.pick_set())
+
+if rewording.open:
+    with rewording:
+        word_results.show_rewording()
+
+if experiments.open:
+    with experiments:
+        wording, loss = st.columns(2, gap="large")
+        with wording:
+            st.subheader("How much variety?", anchor=False)
+            word_results.show_wording_experiment()
+        with loss:
+            st.subheader("Which tokens bear loss?", anchor=False)
+            word_results.show_loss_experiment()
+        st.caption("Short runs of a small `word-tool` on one-step problems, one seed each.")
+
+if upload.open:
+    with upload:
+        remember_visitor()
+        st.markdown("Give each problem its answer: word problems are scored against the file.")
+        name = st.segmented_control("Model", MODELS, default=TOOL, required=True)
+        compiled = name == TOOL and st.toggle(TO_COMPILED, **linked("compiled", SWITCH))
+        verify_panel(
+            Settings(name), "words", [FILE], words.with_compiled_tool if compiled else None
+        )
+        QUEUE.warm(quick=True)

@@ -1,0 +1,47 @@
+from playwright.sync_api import expect
+
+from explorer.ui.words import EXAMPLES
+
+
+def test_both_models_answer_and_the_switch_changes_the_tool(visitor):
+    page = visitor.open("Word_problems")
+    expect(page.get_by_text("calls 26 - 18 → the evaluator returns 8")).to_be_visible()
+    expect(page.get_by_text("26-18=8")).to_be_visible()
+    expect(page.get_by_text("✓ right")).to_have_count(2)
+    page.get_by_text("to the compiled").click()
+    expect(page.get_by_text("calls 26 - 18 → ripple returns 8")).to_be_visible()
+
+    box = page.get_by_label("Word problem", exact=True)
+    box.fill(EXAMPLES["Taking away"].replace("Maya", "<b>Maya</b>"))
+    box.press("Enter")
+    expect(page.get_by_text("This answer is unchecked.")).to_have_count(2)
+    expect(page.get_by_text("✓ right")).to_have_count(0)
+    box.fill("Five apples")
+    box.press("Enter")
+    expect(page.get_by_text("write them in digits")).to_be_visible()
+
+
+def test_the_measurements_are_drawn(visitor):
+    page = visitor.open("Word_problems", view="Accuracy")
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    for view, text in [
+        ("Errors", "The expression is right"),
+        ("Failures", "wrong. The first ones"),
+        ("Rewording", "by people"),
+        ("Experiments", "loss on every token"),
+    ]:
+        page.get_by_role("tab", name=view).click()
+        expect(page.get_by_text(text).first).to_be_visible()
+        visitor.settle()
+
+
+def test_a_file_is_scored_against_its_own_answers(visitor):
+    story = EXAMPLES["Taking away"].replace("26", "30")
+    rows = f"question,answer\n{story},12\n{story},13\nNo numbers here,1\n"
+    page = visitor.open("Word_problems", view="Your file")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "stories.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    )
+    page.get_by_role("button", name="Verify").click()
+    expect(page.get_by_text("1 of 2", exact=True)).to_be_visible()
+    expect(page.get_by_text("Rows skipped", exact=True)).to_be_visible()
