@@ -17,7 +17,7 @@ class Numbers:
     largest_dividend: int
 
     def draw(self, rng: Random) -> int:
-        low = 10 ** (rng.choice(self.lengths) - 1)
+        low: int = 10 ** (rng.choice(self.lengths) - 1)
         if rng.random() < EDGE_SHARE:
             return rng.choice((low - 1, low, 10 * low - 1))
         return rng.randrange(low, 10 * low)
