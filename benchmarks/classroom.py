@@ -20,11 +20,12 @@ from websockets.asyncio.client import connect
 
 from benchmarks.simulated_tab import Tab
 from explorer.problems.arithmetic import Problem
+from explorer.ui.lesson import all_lessons
 from tests.browser.driver import PAGES, serve
 
 VISITORS = 30
 WIDEST = {"ripple": 6, "lookahead": 6, "scratchpad": 6, "lookup": 2, "reversed-adder": 6}
-LESSONS = ("compiled", "registers", "layers", "width", "tokens", "parameters", "precision")
+LESSONS = list(all_lessons())
 MILLION = {"model": "ripple", "digits": 3, "ops": "+", "problem": "1+1", "view": "Verify"}
 LONGEST_RESPONSE, MOST_GB = 2.0, 3.0
 
