@@ -26,11 +26,14 @@ def check_destination(folder: Path, force: bool) -> None:
 
 
 @contextmanager
-def staged(folder: Path, force: bool, marker: str, stale: Collection[str] = ()) -> Iterator[Path]:
+def staged(
+    folder: Path, force: bool, marker: str | None, stale: Collection[str] = ()
+) -> Iterator[Path]:
     """Yield an empty folder, whose files move into `folder` once all of them are written.
 
     Our own file named `marker` shows that an earlier write filled `folder`. Only then are files of
-    the same names replaced, and those named in `stale` removed. Every other file stays.
+    the same names replaced, and those named in `stale` removed. Every other file stays. With no
+    marker, the user has named the very files to replace.
     """
     check_destination(folder, force)
     folder.mkdir(parents=True, exist_ok=True)
@@ -41,7 +44,7 @@ def staged(folder: Path, force: bool, marker: str, stale: Collection[str] = ()) 
         old.mkdir()
         yield new
         names = {path.name for path in new.iterdir()}
-        ours = is_ours(folder / marker)
+        ours = marker is None or is_ours(folder / marker)
         for name in sorted(names):
             if (folder / name).is_dir() or ((folder / name).exists() and not ours):
                 raise Refusal(
