@@ -42,7 +42,7 @@ def scaling(
     if out:
         file = out.resolve()
         check_file(out, force)  # again, since the planning took a while
-        with staged(file.parent, force=True, marker=file.name) as new:
+        with staged(file.parent, force=True, marker=None) as new:
             (new / file.name).write_bytes(as_csv(rows))
         typer.echo(f"Wrote {len(rows):,} rows to {out}.", err=as_json)
     if as_json:
