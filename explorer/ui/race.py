@@ -11,21 +11,19 @@ from explorer.ui.carry import offer_animation, play, story_of
 from explorer.ui.linked import linked
 from explorer.ui.messages import plain, refusals
 from explorer.ui.settings import pickable, settings_for
-from explorer.ui.shared_state import shared, with_plus
+from explorer.ui.shared_state import with_plus
 
 THE_FOUR = ("ripple", "lookahead", "scratchpad", "lookup")
 OPENING_PROBLEM = "78+65"  # lookup stops at two digits
 
 
 def show_race() -> None:
-    if shared().arrived and "race" in st.query_params:
-        st.session_state.race = with_plus(st.query_params["race"])
     with st.container(horizontal=True, vertical_alignment="center"):
         typed = st.text_input(
             "Problem to race on",
-            OPENING_PROBLEM,
+            with_plus(st.query_params.get("race", OPENING_PROBLEM)),
             key="race",
-            bind="query-params",
+            on_change=lambda: st.query_params.update(race=st.session_state.race),
             icon=":material/edit:",
             label_visibility="collapsed",
             width=220,

@@ -34,6 +34,12 @@ def test_the_race_opens_with_all_four_and_downloads_as_an_offline_page(visitor, 
 
 
 def test_a_runner_that_cannot_take_the_problem_says_why(visitor):
-    page = visitor.open("Carry", view="Race", race="999+1")
+    page = visitor.open("Carry", view="Race", race="999 1")
+    expect(page.get_by_label("Problem to race on")).to_have_value("999+1")  # a bare + in a link
     expect(page.locator(".lane")).to_have_count(3)
     expect(page.get_by_test_id("stAlert")).to_contain_text("lookup sits this one out")
+
+    page.get_by_label("Problem to race on").fill("12*34")
+    page.keyboard.press("Enter")
+    expect(page.locator(".lane .prompt")).to_have_text(["12*34="] * 4)
+    assert "race=12" in page.url
