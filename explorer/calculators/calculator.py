@@ -35,11 +35,17 @@ class Calculator:
 
     def projection(self, digits: int, ops: str) -> Plan:
         """The plan of a width that may be too large to build."""
-        projected = self.projects and self.max_digits < digits <= WIDEST_PROJECTION
-        return self._plan(digits, self._check(1 if projected else digits, ops))
+        return self._plan(digits, self._check(1 if self._is_projected(digits) else digits, ops))
 
     def sizes(self, digits: int, ops: str) -> Sizes:
         return replace(measure(self.projection(digits, ops)), projected=digits > self.max_digits)
+
+    def operators_among(self, ops: str) -> str:
+        """Those of `ops` that it can do, which may be none."""
+        return "".join(op for op in self.operators if op in ops)
+
+    def _is_projected(self, digits: int) -> bool:
+        return self.projects and self.max_digits < digits <= WIDEST_PROJECTION
 
     def _plan(self, digits: int, ops: str) -> Plan:
         try:
@@ -58,7 +64,7 @@ class Calculator:
         ops = read_operators(ops)
         if not set(ops) <= set(self.operators):
             raise Refusal(f"{self.name} only does {' '.join(self.operators)}; choose from those.")
-        if self.projects and self.max_digits < digits <= WIDEST_PROJECTION:
+        if self._is_projected(digits):
             parameters = self.sizes(digits, ops).parameters
             raise Refusal(
                 f"{self.name} at {digits} digits would have a projected {parameters:.3g} "

@@ -26,10 +26,6 @@ def widest(calculator: Calculator) -> int:
     return WIDEST_PROJECTION if calculator.projects else calculator.max_digits
 
 
-def shared_operators(calculator: Calculator, ops: str) -> str:
-    return "".join(op for op in calculator.operators if op in ops)
-
-
 # A cost takes a few kilobytes, and the plan that it was counted from is let go.
 @cached(LRUCache(2000), condition=threading.Condition())
 def cost_of(calculator: Calculator, digits: int, ops: str) -> Cost:
@@ -45,7 +41,7 @@ def costs(calculators: Iterable[Calculator], widths: Sequence[int], ops: str) ->
     return [
         cost_of(calculator, digits, its_ops)
         for calculator in calculators
-        if (its_ops := shared_operators(calculator, ops))
+        if (its_ops := calculator.operators_among(ops))
         for digits in widths
         if digits <= widest(calculator)
     ]

@@ -8,6 +8,7 @@ from explorer.ui.shared_state import shared, show_in_widget
 
 MOST_EXAMPLES = 6
 LONGEST_LABEL = 11
+VERDICTS = {True: ":green-badge[✓ right]", False: ":red-badge[✗ wrong]", None: "unchecked"}
 
 
 def problem_box() -> str:
@@ -37,10 +38,9 @@ def problem_box() -> str:
 
 def show_answer(attempt: Attempt, whose: str = "The model's answer") -> None:
     """The model's answer beside the true one. Long ones wrap: no digit is hidden."""
-    verdicts = {True: ":green-badge[✓ right]", False: ":red-badge[✗ wrong]", None: "unchecked"}
     with st.container(horizontal=True, gap="medium", key=f"answers-{whose.replace(' ', '-')}"):
         answer = plain(attempt.answer) or "(nothing)"
-        st.metric(f"{whose} {verdicts[attempt.correct]}", answer, width="content")
+        st.metric(f"{whose} {VERDICTS[attempt.correct]}", answer, width="content")
         if attempt.question.expected is not None:
             st.metric("The true answer", plain(attempt.question.expected), width="content")
 

@@ -12,7 +12,7 @@ from explorer.figures.cost_bars import reach_bars, stage_bars
 from explorer.figures.curves import Axes, curves
 from explorer.refusal import Refusal
 from explorer.scaling.budget import Budget, Reach, reach
-from explorer.scaling.costs import as_csv, as_rows, cost_of, costs, shared_operators
+from explorer.scaling.costs import as_csv, as_rows, cost_of, costs
 from explorer.scaling.latency import REPEATS, long_problem, time_answers
 from explorer.scaling.measures import amount
 from explorer.scaling.series import Series, compiled_series, other_systems, trained_adders
@@ -98,7 +98,7 @@ def show_budget(ops: str) -> None:
     reaches = [
         reach(calculator, its_ops, budget)
         for calculator in catalog.calculators()
-        if (its_ops := shared_operators(calculator, ops))
+        if (its_ops := calculator.operators_among(ops))
     ]
     picture, reasons = st.columns([2, 3], gap="medium")
     with picture:
@@ -162,7 +162,7 @@ def _timings(ops: str) -> list[Series]:
         return [
             time_answers(calculator, TIMED_WIDTHS, its_ops, models.MEMORY_CAP)
             for calculator in catalog.calculators()
-            if (its_ops := shared_operators(calculator, ops))
+            if (its_ops := calculator.operators_among(ops))
         ]
 
 

@@ -39,6 +39,4 @@ def settings_for(name: str, digits: int = 3, ops: str = OPERATORS) -> Settings:
     entry = catalog.entry(name)
     if not isinstance(entry, Calculator):
         return Settings(name)
-    return Settings(
-        name, digits, "".join(op for op in entry.operators if op in ops) or entry.operators
-    )
+    return Settings(name, digits, entry.operators_among(ops) or entry.operators)

@@ -12,6 +12,7 @@ from explorer.figures.panels import panels_page
 from explorer.ui import models
 from explorer.ui.charts import offer_page
 from explorer.ui.messages import plain
+from explorer.ui.problem_box import VERDICTS
 from explorer.ui.settings import Settings
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ def _choose_token(traced: "Trace") -> int:
                 key=key,
                 label_visibility="collapsed",
             )
-        verdict = ":green-badge[✓ right]" if attempt.correct else ":red-badge[✗ wrong]"
+        verdict = VERDICTS[attempt.correct]
         st.markdown(f"Answer: **{plain(attempt.answer)}** {verdict}", width="content")
     return int(index)
 
