@@ -14,22 +14,15 @@ from explorer.scaling.series import compiled_series
 from explorer.ui.carry import play, story_of
 from explorer.ui.charts import show_chart
 from explorer.ui.settings import Settings
+from explorer.ui.text_box import text_box
 
 CHART_HEIGHT = 400  # what a projector has left under the row of lessons
 
 
 def own_problem(example: str, key: str) -> str:
     """A box for a problem of the student's own, which leaves the other pages' problem alone."""
-    typed = st.text_input(
-        "Try your own problem",
-        example,
-        key=f"lesson-problem-{key}",
-        persist_state="session",
-        icon=":material/edit:",
-        label_visibility="collapsed",
-        width=260,
-    )
-    return typed or ""
+    key = f"lesson-problem-{key}"
+    return text_box("Try your own problem", key, example, persist_state="session", width=260)
 
 
 def watch(settings: Settings, example: str, key: str) -> None:
@@ -39,7 +32,7 @@ def watch(settings: Settings, example: str, key: str) -> None:
 
 def exhibit_tabs(key: str, drawers: Mapping[str, Callable[[], None]]) -> None:
     """Tabs, of which only the open one is drawn."""
-    tabs = st.tabs(list(drawers), key=f"lesson-exhibit_tabs-{key}", on_change="rerun")
+    tabs = st.tabs(list(drawers), key=f"lesson-tabs-{key}", on_change="rerun")
     for tab, draw in zip(tabs, drawers.values(), strict=True):
         if tab.open:
             with tab:

@@ -5,6 +5,7 @@ import streamlit as st
 from explorer.problems.domain import Attempt
 from explorer.ui.messages import plain
 from explorer.ui.shared_state import shared, show_in_widget
+from explorer.ui.text_box import offer_examples, text_box
 
 MOST_EXAMPLES = 6
 LONGEST_LABEL = 11
@@ -16,23 +17,10 @@ def problem_box() -> str:
     state = shared()
     show_in_widget("problem", state.problem)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.text_input(
-            "Problem",
-            key="problem",
-            placeholder="Type a problem, such as 123*456",
-            icon=":material/edit:",
-            label_visibility="collapsed",
-            on_change=_take_typed,
-            width=300,
-        )
-        st.pills(
-            "Examples",
-            list(dict.fromkeys(state.examples[:MOST_EXAMPLES])),
-            format_func=_short,
-            key="example",
-            on_change=_take_example,
-            label_visibility="collapsed",
-        )
+        hint = "Type a problem, such as 123*456"
+        text_box("Problem", "problem", placeholder=hint, on_change=_take_typed, width=300)
+        examples = {example: _short(example) for example in state.examples[:MOST_EXAMPLES]}
+        offer_examples("example", examples, _take_example)
     return state.problem
 
 
@@ -49,15 +37,14 @@ def _take_typed() -> None:
     shared().typed = st.session_state.problem
 
 
-def _take_example() -> None:
+def _take_example(example: str) -> None:
     state = shared()
-    if st.session_state.example in state.examples:
-        state.typed, state.example = None, state.examples.index(st.session_state.example)
-    st.session_state.example = None
+    if example in state.examples:
+        state.typed, state.example = None, state.examples.index(example)
 
 
 def _short(example: str) -> str:
     if len(example) > LONGEST_LABEL:
         left, operator, right = example.partition(next(c for c in example if not c.isdigit()))
         example = operator.join(x if len(x) < 6 else f"{x[:2]}…{x[-2:]}" for x in (left, right))
-    return plain(example)
+    return example

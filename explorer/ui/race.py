@@ -12,6 +12,7 @@ from explorer.ui.linked import linked
 from explorer.ui.messages import plain, refusals
 from explorer.ui.settings import pickable, settings_for
 from explorer.ui.shared_state import with_plus
+from explorer.ui.text_box import text_box
 
 THE_FOUR = ("ripple", "lookahead", "scratchpad", "lookup")
 OPENING_PROBLEM = "78+65"  # lookup stops at two digits
@@ -19,13 +20,11 @@ OPENING_PROBLEM = "78+65"  # lookup stops at two digits
 
 def show_race() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        typed = st.text_input(
+        typed = text_box(
             "Problem to race on",
+            "race",
             with_plus(st.query_params.get("race", OPENING_PROBLEM)),
-            key="race",
             on_change=lambda: st.query_params.update(race=st.session_state.race),
-            icon=":material/edit:",
-            label_visibility="collapsed",
             width=220,
         )
         names = st.pills(

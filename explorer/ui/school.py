@@ -5,17 +5,17 @@ import time
 import streamlit as st
 
 from explorer.figures.working import marked_steps
-from explorer.problems.domain import Attempt
 from explorer.problems.school.checker import mark
 from explorer.problems.school.families import WHOLE_DIGITS, Problem, Product, Sum
 from explorer.problems.school.sampling import split_of
-from explorer.problems.vocabulary import END
 from explorer.training.school import SchoolTask
 from explorer.training.school_results import known_mistakes
 from explorer.ui import models
 from explorer.ui.messages import plain
 from explorer.ui.problem_box import show_answer
 from explorer.ui.settings import Settings
+from explorer.ui.streaming import stream_attempt
+from explorer.ui.text_box import linked_box
 
 TRAINED, COMPILED = Settings(SchoolTask.name), Settings("scratchpad", WHOLE_DIGITS)
 DOMAIN = SchoolTask().domain
@@ -25,25 +25,8 @@ SLOW_MOTION_SECONDS = 0.06  # a token
 def school_box() -> str:
     """What the user typed. It is kept apart, as the other pages could not read most of these."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        typed = st.text_input(
-            "School problem",
-            DOMAIN.examples[0],
-            key="school",
-            bind="query-params",
-            persist_state="session",
-            icon=":material/edit:",
-            label_visibility="collapsed",
-            width=260,
-        )
-        st.pills(
-            "Examples",
-            DOMAIN.examples,
-            format_func=plain,
-            key="school-example",
-            on_change=_take_example,
-            label_visibility="collapsed",
-        )
-    return typed or ""
+        examples = {example: example for example in DOMAIN.examples}
+        return linked_box("School problem", "school", examples, width=260)
 
 
 def offer_mistake() -> None:
@@ -63,21 +46,17 @@ def stream_working(problem: Problem, slowly: bool = False) -> None:
     answers, paper = st.empty(), st.empty()
     with answers, st.spinner("Loading the model…"):
         model = models.load(TRAINED).model
-    from explorer.runtime.generate import stream
+    answers.metric("The true answer", plain(question.expected or ""))
 
-    written = ""
-    with answers:
-        st.metric("The true answer", plain(question.expected or ""))
-    for _, token in stream(model.llama, model.vocabulary, [question.prompt], model.max_new_tokens):
-        written += token.removesuffix(END)
-        if slowly or token == "\n":
+    def draw(written: str) -> None:
+        if slowly or written.endswith("\n"):
             paper.html(marked_steps(mark(problem, written, finished=False), model.name))
             time.sleep(SLOW_MOTION_SECONDS * slowly)
-    paper.html(marked_steps(mark(problem, written), model.name))
+
+    attempt = stream_attempt(model, question, draw)
+    paper.html(marked_steps(mark(problem, attempt.written), model.name))
     with answers.container():
-        show_answer(Attempt(question, written, DOMAIN.answer(written)))
-    if token != END:
-        st.warning(f"The model had not finished after {model.max_new_tokens:,} tokens.")
+        show_answer(attempt)
 
 
 def show_compiled(problem: Problem) -> None:
@@ -92,11 +71,6 @@ def show_compiled(problem: Problem) -> None:
         f"A digit and a [carry] for each column, ones first. Its {loaded.parameters:,} parameters "
         "were worked out by the compiler, not learnt, so it is exact."
     )
-
-
-def _take_example() -> None:
-    state = st.session_state
-    state.update({"school": state["school-example"] or state.school, "school-example": None})
 
 
 def _take_mistake() -> None:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from explorer.figures.scores import percent
-from explorer.problems.domain import Attempt, Question
-from explorer.problems.vocabulary import END
+from explorer.problems.domain import Question
 from explorer.problems.words.domains import ToolDomain
 from explorer.problems.words.shorthand import ANSWER, CALL, RESULT
 from explorer.problems.words.tool import Exchange, exchanges
@@ -17,6 +16,8 @@ from explorer.ui import models
 from explorer.ui.messages import plain
 from explorer.ui.problem_box import show_answer
 from explorer.ui.settings import Settings
+from explorer.ui.streaming import stream_attempt
+from explorer.ui.text_box import linked_box
 
 if TYPE_CHECKING:
     from explorer.runtime.model import Model
@@ -27,24 +28,7 @@ EXAMPLES = dict(zip(LABELS, ToolDomain().examples, strict=True))
 
 
 def story_box() -> str:
-    typed = st.text_input(
-        "Word problem",
-        EXAMPLES[LABELS[0]],
-        key="story",
-        bind="query-params",
-        persist_state="session",
-        icon=":material/edit:",
-        label_visibility="collapsed",
-    )
-    st.pills("Examples", LABELS, key="story-example", on_change=_take, label_visibility="collapsed")
-    return typed or ""
-
-
-def _take() -> None:
-    state = st.session_state
-    state.update(
-        {"story": EXAMPLES.get(state["story-example"], state.story), "story-example": None}
-    )
+    return linked_box("Word problem", "story", {text: label for label, text in EXAMPLES.items()})
 
 
 def with_compiled_tool(model: "Model") -> "Model":
@@ -65,24 +49,17 @@ def show_tool(typed: str, compiled: bool) -> None:
 
 
 def _stream(name: str, typed: str, draw: Callable[[str], None], compiled: bool = False) -> None:
-    """Redraws after each token, the model's or the tool's."""
     paper = st.empty()
     with paper, st.spinner("Loading the model…"):
         model = models.load(Settings(name)).model
         model = with_compiled_tool(model) if compiled else model
-    from explorer.runtime.generate import stream
 
-    question, written = model.domain.read(typed), ""
-    tokens = stream(
-        model.llama, model.vocabulary, [question.prompt], model.max_new_tokens, model.domain.tool
-    )
-    for _, token in tokens:
-        written += token.removesuffix(END)
+    def redraw(written: str) -> None:
         with paper.container():
             draw(written)
-    show_answer(Attempt(question, written, model.domain.answer(written)), f"{name}'s answer")
-    if token != END:
-        st.warning(f"The model had not finished after {model.max_new_tokens} tokens.")
+
+    question = model.domain.read(typed)
+    show_answer(stream_attempt(model, question, redraw), f"{name}'s answer")
     _say_if_unchecked(name, question)
 
 
