@@ -1,6 +1,6 @@
 """How accurate `trained-scratchpad` is, and what its three experiments found."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
@@ -68,19 +68,8 @@ def forgetting(runs: Mapping[str, Run]) -> go.Figure:
     """A panel for each run, and in it a line for what each stage brought in."""
     figure = make_subplots(cols=len(runs), shared_yaxes=True, horizontal_spacing=0.04)
     for column, (label, run) in enumerate(runs.items(), 1):
-        for (stage, taught), (colour, symbol) in zip(STAGES.items(), STAGE_STYLES, strict=True):
-            line = go.Scatter(
-                x=list(STAGES),
-                y=[stage_accuracy(families, stage) for families in run.families],
-                name=", ".join(taught),
-                legendgroup=stage,
-                showlegend=column == 1,
-                line={"color": colour, "width": 3},
-                marker={"symbol": symbol, "size": 11},
-                cliponaxis=False,
-                hovertemplate="%{y:.1%}",
-            )
-            figure.add_trace(line, 1, column)
+        for line in _stage_lines(list(STAGES), run.families):
+            figure.add_trace(line.update(showlegend=column == 1), 1, column)
         figure.update_xaxes(title_text=f"After each stage, <b>{label}</b>", col=column)
     figure.update_yaxes(ACCURACY_AXIS, col=1)
     return legible(figure, HEIGHT)
@@ -88,15 +77,23 @@ def forgetting(runs: Mapping[str, Run]) -> go.Figure:
 
 def by_size(runs: Mapping[str, Run]) -> go.Figure:
     sizes = [run.parameters for run in runs.values()]
-    figure = go.Figure()
-    for (stage, taught), (colour, symbol) in zip(STAGES.items(), STAGE_STYLES, strict=True):
-        figure.add_scatter(
-            x=sizes,
-            y=[stage_accuracy(run.families[-1], stage) for run in runs.values()],
-            name=", ".join(taught),
-            line={"color": colour, "width": 3},
-            marker={"symbol": symbol, "size": 11},
-            hovertemplate="%{y:.1%}",
-        )
+    figure = go.Figure(_stage_lines(sizes, [run.families[-1] for run in runs.values()]))
     figure.update_xaxes(title_text="Parameters", type="log", tickvals=sizes, tickformat=",")
     return legible(figure.update_yaxes(ACCURACY_AXIS), HEIGHT)
+
+
+def _stage_lines(x: Sequence[object], scores: Sequence[Mapping[str, float]]) -> list[go.Scatter]:
+    """A line for the families that each stage brings in. `scores` holds theirs at each `x`."""
+    return [
+        go.Scatter(
+            x=x,
+            y=[stage_accuracy(families, stage) for families in scores],
+            name=", ".join(taught),
+            legendgroup=stage,
+            line={"color": colour, "width": 3},
+            marker={"symbol": symbol, "size": 11},
+            cliponaxis=False,
+            hovertemplate="%{y:.1%}",
+        )
+        for (stage, taught), (colour, symbol) in zip(STAGES.items(), STAGE_STYLES, strict=True)
+    ]

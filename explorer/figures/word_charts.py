@@ -22,20 +22,24 @@ def _look(name: str) -> tuple[str, bool]:
     return (GREY, True) if name in BASELINES else (PURPLE, False)
 
 
+def _bar_marker(name: str) -> dict[str, str]:
+    colour, hatched = _look(name)
+    return {"color": colour, "pattern_shape": "/" if hatched else ""}
+
+
 def accuracy_bars(
     series: Mapping[str, Mapping[str, Score]], axis: str, height: int = HEIGHT
 ) -> go.Figure:
     """A group of bars for each label, with one bar for each series."""
     figure = go.Figure()
     for name, scores in series.items():
-        colour, hatched = _look(name)
         figure.add_bar(
             x=list(scores),
             y=[score.accuracy for score in scores.values()],
             text=[percent(score.correct, score.total) for score in scores.values()],
             customdata=[f"{score.correct:,} of {score.total:,}" for score in scores.values()],
             name=name,
-            marker={"color": colour, "pattern_shape": "/" if hatched else ""},
+            marker=_bar_marker(name),
             textposition="outside",
             hovertemplate="%{customdata}",
         )
@@ -64,12 +68,11 @@ def error_bars(findings: Mapping[str, Mapping[str, float]]) -> go.Figure:
     measures = {"all": "mean absolute error", "the wrong ones": "mean absolute error when wrong"}
     figure = go.Figure()
     for name, found in findings.items():
-        colour, hatched = _look(name)
         figure.add_bar(
             x=list(measures),
             y=[found[key] for key in measures.values()],
             name=name,
-            marker={"color": colour, "pattern_shape": "/" if hatched else ""},
+            marker=_bar_marker(name),
             texttemplate="%{y:,.3~r}",
             textposition="outside",
             cliponaxis=False,

@@ -5,6 +5,8 @@ from collections.abc import Callable
 import plotly.graph_objects as go
 import streamlit as st
 
+from explorer.ui.downloads import offer_file
+
 
 def show_chart(figure: go.Figure, name: str, alt: str, caption: str = "") -> None:
     """`name` is unique on its page and names the download. `alt` is for screen readers.
@@ -18,17 +20,7 @@ def show_chart(figure: go.Figure, name: str, alt: str, caption: str = "") -> Non
 
 
 def offer_page(name: str, html: Callable[[], str], label: str = "Download as HTML") -> None:
-    """The page is only made if someone asks for it."""
-    st.download_button(
-        label,
-        html,
-        f"{name}.html",
-        "text/html",
-        key=f"download-{name}",
-        icon=":material/download:",
-        on_click="ignore",
-        type="tertiary",
-    )
+    offer_file(label, f"{name}.html", html, type="tertiary")
 
 
 def _offline(figure: go.Figure) -> str:

@@ -1,15 +1,33 @@
-"""Checkpoints as zip files. Each is made only when someone clicks."""
+"""Download buttons, and checkpoints as zip files. A file is made only when someone clicks."""
 
 import io
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import streamlit as st
 
 from explorer.ui import models
 from explorer.ui.settings import Settings
+
+MEDIA_TYPES = {".csv": "text/csv", ".html": "text/html", ".zip": "application/zip"}
+
+
+def offer_file(label: str, name: str, content: Callable[[], str | bytes], **look: Any) -> None:
+    """`name` is unique on its page."""
+    st.download_button(
+        label,
+        content,
+        name,
+        MEDIA_TYPES[Path(name).suffix],
+        key=f"download-{name}",
+        icon=":material/download:",
+        on_click="ignore",
+        **look,
+    )
 
 
 def zipped(folder: Path, name: str) -> bytes:
@@ -21,7 +39,7 @@ def zipped(folder: Path, name: str) -> bytes:
     return archive.getvalue()
 
 
-def checkpoint_name(settings: Settings) -> str:
+def _checkpoint_name(settings: Settings) -> str:
     return f"{settings.name}-{settings.digits}" if settings.is_compiled else settings.name
 
 
@@ -31,27 +49,15 @@ def zipped_checkpoint(settings: Settings) -> bytes:
 
     with TemporaryDirectory() as folder:
         checkpoint.save(model, folder)
-        return zipped(Path(folder), checkpoint_name(settings))
-
-
-def offer_zip(label: str, name: str, content: Callable[[], bytes], primary: bool = False) -> None:
-    st.download_button(
-        label,
-        content,
-        f"{name}.zip",
-        "application/zip",
-        key=f"download-{name}",
-        icon=":material/download:",
-        on_click="ignore",
-        type="primary" if primary else "secondary",
-    )
+        return zipped(Path(folder), _checkpoint_name(settings))
 
 
 def offer_checkpoint(settings: Settings) -> None:
     """The button, and the two lines that run what it gives."""
     attempt = models.run(settings, settings.domain.examples[0]).attempt
-    name, prompt = checkpoint_name(settings), attempt.question.prompt
-    offer_zip("Download the checkpoint", name, lambda: zipped_checkpoint(settings), primary=True)
+    name, prompt = _checkpoint_name(settings), attempt.question.prompt
+    content = partial(zipped_checkpoint, settings)
+    offer_file("Download the checkpoint", f"{name}.zip", content, type="primary")
     st.code(
         "from transformers import pipeline\n\n"
         f'pipeline("text-generation", model="{name}")("{prompt}")[0]["generated_text"]\n'

@@ -52,7 +52,7 @@ class Listed:
         )
 
 
-def listed_runs() -> dict[str, Listed]:
+def _listed_runs() -> dict[str, Listed]:
     """By name, the latest first."""
     listed = [Listed(run.name, run.checkpoint, run) for run in runs_of(visitor_id())]
     with suppress(Refusal):  # one can train without it
@@ -62,7 +62,7 @@ def listed_runs() -> dict[str, Listed]:
 
 def current_run() -> Listed:
     """The one last picked or started, or else the latest."""
-    listed = listed_runs()
+    listed = _listed_runs()
     if not listed:
         raise Refusal("There are no runs yet; click Train to make one.")
     state = st.session_state
@@ -74,7 +74,7 @@ def current_run() -> Listed:
 
 def pick_run() -> Listed:
     current_run()
-    listed = listed_runs()
+    listed = _listed_runs()
     labels = {name: each.label() for name, each in listed.items()}
     name = st.selectbox(
         "Run",
@@ -89,7 +89,7 @@ def pick_run() -> Listed:
 
 
 def pick_runs() -> list[Listed]:
-    listed = listed_runs()
+    listed = _listed_runs()
     titles = {name: plain(each.title) for name, each in listed.items()}
     names = st.pills(
         "Runs to overlay",

@@ -18,6 +18,7 @@ from explorer.scaling.measures import amount
 from explorer.scaling.series import Series, compiled_series, other_systems, trained_adders
 from explorer.ui import models
 from explorer.ui.charts import show_chart
+from explorer.ui.downloads import offer_file
 from explorer.ui.linked import SWITCH, linked
 from explorer.ui.messages import plain
 from explorer.ui.settings import Settings
@@ -215,12 +216,4 @@ def _rows(shown: Iterable[Series]) -> list[dict[str, Any]]:
 
 
 def _offer_csv(name: str, rows: Sequence[Mapping[str, Any]]) -> None:
-    st.download_button(
-        "Download as CSV",
-        lambda: as_csv(rows),
-        f"{name}.csv",
-        "text/csv",
-        icon=":material/table:",
-        on_click="ignore",
-        type="tertiary",
-    )
+    offer_file("Download as CSV", f"{name}.csv", lambda: as_csv(rows), type="tertiary")

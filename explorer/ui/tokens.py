@@ -27,7 +27,7 @@ def plan_of(settings: Settings) -> Plan | None:
     return models.load_compiled(settings).plan if settings.is_compiled else None
 
 
-def written_tokens(traced: "Trace") -> list[str]:
+def _written_tokens(traced: "Trace") -> list[str]:
     """The last one is never read back, so it comes from the logits."""
     last = traced.model.vocabulary.tokens[int(traced.logits[-1].argmax())]
     return [*traced.tokens[traced.prompt_length :], last]
@@ -45,7 +45,7 @@ def show_tokens(settings: Settings, typed: str) -> None:
 
 
 def _choose_token(traced: "Trace") -> int:
-    attempt, tokens = traced.attempt, written_tokens(traced)
+    attempt, tokens = traced.attempt, _written_tokens(traced)
     key = f"token-{attempt.question.prompt}{attempt.written}"  # a new answer starts at its first
     with st.container(horizontal=True, vertical_alignment="center", key="written"):
         prompt = attempt.question.prompt

@@ -11,7 +11,7 @@ from explorer.figures.scores import Bar, bars
 from explorer.refusal import Refusal
 from explorer.training.history import History
 from explorer.ui.charts import show_chart
-from explorer.ui.downloads import offer_zip, zipped
+from explorer.ui.downloads import offer_file, zipped
 from explorer.ui.job_status import show_progress, while_live
 from explorer.ui.jobs import QUEUE, Job
 from explorer.ui.messages import plain, refusals
@@ -55,7 +55,8 @@ def _offer_actions(listed: Listed) -> None:
             resume(stopped)
             st.rerun()
         if history.points:
-            offer_zip("Download", listed.name, partial(zipped, listed.checkpoint, listed.name))
+            content = partial(zipped, listed.checkpoint, listed.name)
+            offer_file("Download", f"{listed.name}.zip", content)
     if listed.run:
         with st.popover("Delete", icon=":material/delete:", key=f"delete-{listed.name}"):
             st.button(f"Delete {listed.title} for good", on_click=_delete, args=(listed,))
@@ -69,11 +70,10 @@ def _delete(listed: Listed) -> None:
 
 def _show_curves(history: History) -> None:
     patterns, loss, figures = st.columns([9, 6, 5], gap="medium")
-    quiet = {"displayModeBar": False}
-    patterns.plotly_chart(
-        pattern_curves(history), key="chart-patterns", alt="Accuracy by carry pattern", config=quiet
-    )
-    loss.plotly_chart(loss_curve(history), key="chart-loss", alt="Training loss", config=quiet)
+    with patterns:
+        show_chart(pattern_curves(history), "patterns", "Accuracy by carry pattern")
+    with loss:
+        show_chart(loss_curve(history), "loss", "Training loss")
     with figures, st.container(key="train-figures"):
         latest = history.points[-1] if history.points else None
         st.metric(
@@ -88,10 +88,10 @@ def _show_curves(history: History) -> None:
             if passed
             else f"{progress}, and not past 99%."
         )
-        st.html(bars(size_bars(history)))
+        st.html(bars(_size_bars(history)))
 
 
-def size_bars(history: History) -> list[Bar]:
+def _size_bars(history: History) -> list[Bar]:
     dense, nonzero = _compiled_size(history.recipe["digits"])
     sizes = (
         ("Trained parameters", history.parameters, history.name),

@@ -9,6 +9,7 @@ from explorer.figures.scores import percent, slice_tiles
 from explorer.problems.files import ProblemFile, RowNote
 from explorer.problems.selection import MAX_QUESTIONS, Everything, Sample, Selection
 from explorer.refusal import Refusal
+from explorer.ui.downloads import offer_file
 from explorer.ui.job_status import follow_count
 from explorer.ui.jobs import QUEUE
 from explorer.ui.messages import plain, refusals
@@ -46,20 +47,18 @@ def verify_panel(
         )
     if clicked and select:
         with refusals(stop=False):
-            start_verification(settings, select(), key, change)
+            _start(settings, select(), key, change)
             st.rerun()
-    show_verification(key)
+    _show_job(key)
 
 
-def start_verification(
-    settings: Settings, selection: Selection, key: str, change: Change | None = None
-) -> None:
+def _start(settings: Settings, selection: Selection, key: str, change: Change | None) -> None:
     work = partial(verify_in_worker, settings, selection, change)
     about = _title(settings, selection), len(selection)
     QUEUE.submit(visitor_id(), key, work, is_quick(settings, selection), about)
 
 
-def show_verification(key: str) -> None:
+def _show_job(key: str) -> None:
     """The visitor's latest job under this key, if there is one."""
     if job := QUEUE.find(visitor_id(), key):
         title, total = job.about
@@ -120,13 +119,14 @@ def _show_outcome(outcome: Outcome, key: str) -> None:
     with st.container(horizontal=True, gap="medium", vertical_alignment="center", key=f"{key}-sum"):
         for label, figure in figures.items():
             st.metric(label, figure, width="content")
-        _offer_csv("Download the failures", outcome.failures_csv, "failures", key, report.wrong)
+        label = "Download the failures"
+        offer_file(label, "failures.csv", lambda: outcome.failures_csv, disabled=not report.wrong)
 
     if notes := sorted([*report.skipped_rows, *report.file_errors])[:ROWS_SHOWN]:
         count = outcome.skipped + outcome.file_errors
         with st.expander(f"Rows that were skipped, or whose answer is wrong ({count:,})", True):
             st.dataframe([_row(note) for note in notes], height=min(38 + 35 * len(notes), 180))
-            _offer_csv("Download all these rows", outcome.notes_csv, "rows", key, count)
+            offer_file("Download all these rows", "rows.csv", lambda: outcome.notes_csv)
     st.html(slice_tiles(report.slices))
     if report.failures:
         st.markdown(f"**The first {len(report.failures):,} failures**")
@@ -140,16 +140,3 @@ def _show_outcome(outcome: Outcome, key: str) -> None:
 
 def _row(note: RowNote) -> dict[str, object]:
     return {"Line": note.line, "Text": note.text, "Reason": note.reason}
-
-
-def _offer_csv(label: str, content: bytes, name: str, key: str, rows: int) -> None:
-    st.download_button(
-        label,
-        lambda: content,
-        f"{name}.csv",
-        "text/csv",
-        key=f"{key}-{name}",
-        icon=":material/download:",
-        on_click="ignore",
-        disabled=not rows,
-    )

@@ -45,7 +45,10 @@ def show_accuracy(name: str) -> None:
         figure = accuracy_bars({model: m.slices[key] for model, m in measured.items()}, axis)
         with place:
             show_chart(figure, f"by-{key.replace(' ', '-')}", f"Accuracy of both models by {key}")
-    totals = (f"`{model}` gets **{percent(*m.score[::-1])}**" for model, m in measured.items())
+    totals = (
+        f"`{model}` gets **{percent(found.score.correct, found.score.total)}**"
+        for model, found in measured.items()
+    )
     st.markdown(
         f"In all, {' and '.join(totals)}. The first was taught operands up to 99 only. The second "
         "copies digits and leaves the sum to its tool, so a long answer costs it little."
