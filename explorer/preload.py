@@ -1,23 +1,19 @@
 """Imports the app's slow libraries once, in the background, while its first page is drawn."""
 
-import gc
 import threading
 from importlib import import_module
+
+from explorer.collector import import_for_good
 
 # Plotly uses pandas if it finds it in `sys.modules`, even half imported by another thread.
 MODULES = ("explorer.runtime.trace", "explorer.problems.parser", "networkx", "pandas")
 
 
 def _import_all() -> None:
-    gc.disable()  # nothing here is garbage, so looking for it only takes time
-    try:
-        # Visitors are the parallelism: more threads for each would only fight over the cores.
-        import_module("torch").set_num_threads(1)
-        for module in MODULES:
-            import_module(module)
-    finally:
-        gc.freeze()
-        gc.enable()
+    import_for_good("torch")
+    # Visitors are the parallelism: more threads for each would only fight over the cores.
+    import_module("torch").set_num_threads(1)
+    import_for_good(*MODULES)
 
 
 _thread = threading.Thread(target=_import_all, daemon=True)

@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from explorer import collector
 from explorer.compiler import Graph
 from explorer.compiler.passes import make_plan
 from explorer.compiler.plan import Plan
@@ -27,6 +28,11 @@ class Calculator:
     projects: bool = False  # whether wider ones can be sized, though never built
     problems: Callable[[int, str], TwoOperandDomain] = ArithmeticDomain
 
+    @property
+    def widest_sized(self) -> int:
+        """The last width that can be sized, whether or not it can be built."""
+        return WIDEST_PROJECTION if self.projects else self.max_digits
+
     def domain(self, digits: int, ops: str) -> TwoOperandDomain:
         return self.problems(digits, self._check(digits, ops))
 
@@ -35,18 +41,21 @@ class Calculator:
 
     def projection(self, digits: int, ops: str) -> Plan:
         """The plan of a width that may be too large to build."""
-        return self._plan(digits, self._check(1 if self._is_projected(digits) else digits, ops))
+        if not self._is_projected(digits):
+            return self.plan(digits, ops)
+        return replace(self._plan(digits, self._check_operators(ops)), projected=True)
 
     def sizes(self, digits: int, ops: str) -> Sizes:
-        return replace(measure(self.projection(digits, ops)), projected=digits > self.max_digits)
+        return measure(self.projection(digits, ops))
 
     def operators_among(self, ops: str) -> str:
         """Those of `ops` that it can do, which may be none."""
-        return "".join(op for op in self.operators if op in ops)
+        return "".join(op for op in OPERATORS if op in self.operators and op in ops)
 
     def _is_projected(self, digits: int) -> bool:
-        return self.projects and self.max_digits < digits <= WIDEST_PROJECTION
+        return self.max_digits < digits <= self.widest_sized
 
+    @collector.paused()
     def _plan(self, digits: int, ops: str) -> Plan:
         try:
             graph = self.build(digits, ops)
@@ -59,11 +68,15 @@ class Calculator:
             _, *called = traceback.extract_tb(error.__traceback__)
             raise mistake_in(called[0].filename if called else self.name, error) from error
 
-    def _check(self, digits: int, ops: str) -> str:
-        """Refuse settings that cannot be built, and spell the operators in the one way."""
+    def _check_operators(self, ops: str) -> str:
         ops = read_operators(ops)
         if not set(ops) <= set(self.operators):
             raise Refusal(f"{self.name} only does {' '.join(self.operators)}; choose from those.")
+        return ops
+
+    def _check(self, digits: int, ops: str) -> str:
+        """Refuse settings that cannot be built, and spell the operators in the one way."""
+        ops = self._check_operators(ops)
         if self._is_projected(digits):
             parameters = self.sizes(digits, ops).parameters
             raise Refusal(

@@ -11,7 +11,7 @@ from explorer.cli.shared import AsJson, Calculators, Ops, print_json, print_tabl
 from explorer.problems.arithmetic import OPERATORS, read_operators
 from explorer.refusal import Refusal
 from explorer.runtime.folders import check_destination, staged
-from explorer.scaling.costs import as_csv, as_rows, costs
+from explorer.scaling.costs import as_csv, as_rows, costs, gaps
 
 SHORT_HEADINGS = {
     "hidden_size": "hidden",
@@ -38,7 +38,8 @@ def scaling(
     ops = OPERATORS if ops is None else read_operators(ops)
     if out:
         check_file(out, force)
-    rows = as_rows(costs(catalog.calculators(), range(1, digits + 1), ops), by_stage)
+    calculators, widths = catalog.calculators(), range(1, digits + 1)
+    rows = as_rows(costs(calculators, widths, ops), by_stage)
     if out:
         file = out.resolve()
         check_file(out, force)  # again, since the planning took a while
@@ -50,6 +51,8 @@ def scaling(
     elif not out:
         headings = [SHORT_HEADINGS.get(key, key).upper() for key in rows[0]]
         print_table([headings, *([cell(value) for value in row.values()] for row in rows)])
+    for gap in gaps(calculators, widths, ops):
+        typer.echo(gap, err=True)
 
 
 def check_file(file: Path, force: bool) -> None:

@@ -81,6 +81,7 @@ class Plan:
     hidden_size: int
     mlp_width: int
     heads: int
+    projected: bool = False  # true of a model that is only counted, being too large to build
 
     def holders(self, slot: int) -> dict[int, Node]:
         """The nodes that are alive once a slot has run, by column."""

@@ -28,7 +28,7 @@ class Sizes:
     sequential_steps: int  # layers × tokens written
     operations: int  # multiplications and additions in the matrix products of the longest answer
     cache_bytes: int  # keys and values, at the end of the longest answer
-    projected: bool = False  # true of a model too large ever to be built
+    projected: bool  # as its plan is
 
 
 def measure(plan: Plan) -> Sizes:
@@ -106,6 +106,7 @@ class _Work:
             sequential_steps=self.layers * graph.max_new_tokens,
             operations=2 * matrices * tokens + 2 * table * graph.max_new_tokens + attending,
             cache_bytes=2 * channels * tokens * FLOAT_BYTES,
+            projected=plan.projected,
         )
 
 

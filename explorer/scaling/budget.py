@@ -1,11 +1,12 @@
 """How many digits a calculator can do within a budget, and what stops it there."""
 
 from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from explorer.calculators.calculator import Calculator
 from explorer.compiler.sizes import Sizes
-from explorer.scaling.costs import Cost, cost_of, widest
+from explorer.scaling.costs import Cost, costs
 from explorer.scaling.series import Series
 
 # A wider calculator can be a little smaller, since widths are rounded up to suit the heads.
@@ -27,8 +28,8 @@ class Reach(NamedTuple):
     calculator: str
     ops: str
     best: Cost | None  # the widest that fits, if any does
-    lacking: dict[str, int]  # what one more digit would need; empty at the widest that there is
-    lack_is_projected: bool
+    wider: Cost | None  # the next width that can be sized, if there is one
+    lacking: dict[str, int]  # what that would need
 
     @property
     def digits(self) -> int:
@@ -40,16 +41,19 @@ class Reach(NamedTuple):
 
 
 def reach(calculator: Calculator, ops: str, budget: Budget) -> Reach:
-    """Plans only a few widths, by bisection."""
-
-    def lacking(digits: int, allowed: Budget = budget) -> dict[str, int]:
-        return allowed.exceeded_by(cost_of(calculator, digits, ops).total)
-
+    """Plans only a few widths, by bisection. Those that the calculator refuses are passed over."""
+    widths = range(1, calculator.widest_sized + 1)
     generous = budget._replace(parameters=int(budget.parameters * HOPELESS))
-    widths = range(1, widest(calculator) + 1)
-    digits = bisect_left(widths, True, key=lambda width: bool(lacking(width, generous)))
-    while digits and lacking(digits):
-        digits -= 1
-    best = cost_of(calculator, digits, ops) if digits else None
-    needs = lacking(digits + 1) if digits + 1 in widths else {}
-    return Reach(calculator.name, ops, best, needs, bool(needs) and digits >= calculator.max_digits)
+
+    def sized(candidates: Iterable[int]) -> Iterator[Cost]:
+        return (cost for digits in candidates for cost in costs([calculator], [digits], ops))
+
+    def hopeless_from(digits: int) -> bool:
+        cost = next(sized(widths[digits - 1 :]), None)
+        return cost is None or bool(generous.exceeded_by(cost.total))
+
+    hopeful = widths[: bisect_left(widths, True, key=hopeless_from)]
+    best = next((c for c in sized(reversed(hopeful)) if not budget.exceeded_by(c.total)), None)
+    wider = next(sized(widths[best.digits if best else 0 :]), None)
+    lacking = budget.exceeded_by(wider.total) if wider else {}
+    return Reach(calculator.name, ops, best, wider, lacking)

@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from cachetools import LRUCache, cached
 
-from explorer.calculators.calculator import WIDEST_PROJECTION, Calculator
+from explorer.calculators.calculator import Calculator
 from explorer.compiler.sizes import Sizes, measure, measure_stages
+from explorer.refusal import Refusal
 from explorer.runtime.report import spreadsheet_csv
 
 
@@ -21,30 +22,53 @@ class Cost:
     stages: Mapping[str, Sizes]
 
 
-def widest(calculator: Calculator) -> int:
-    """The last width that can be sized, whether or not it can be built."""
-    return WIDEST_PROJECTION if calculator.projects else calculator.max_digits
-
-
-# A cost takes a few kilobytes, and the plan that it was counted from is let go.
-@cached(LRUCache(2000), condition=threading.Condition())
 def cost_of(calculator: Calculator, digits: int, ops: str) -> Cost:
-    plan, projected = calculator.projection(digits, ops), digits > calculator.max_digits
-    stages = {
-        stage: replace(sizes, projected=projected) for stage, sizes in measure_stages(plan).items()
-    }
-    return Cost(calculator.name, digits, ops, replace(measure(plan), projected=projected), stages)
+    outcome = _cost_or_refusal(calculator, digits, ops)
+    if isinstance(outcome, str):
+        raise Refusal(outcome)
+    return outcome
 
 
 def costs(calculators: Iterable[Calculator], widths: Sequence[int], ops: str) -> list[Cost]:
     """Each calculator with those of `ops` that it does, at those of `widths` that it reaches."""
     return [
-        cost_of(calculator, digits, its_ops)
+        outcome
         for calculator in calculators
-        if (its_ops := calculator.operators_among(ops))
-        for digits in widths
-        if digits <= widest(calculator)
+        for _, outcome in _outcomes(calculator, widths, ops)
+        if isinstance(outcome, Cost)
     ]
+
+
+def gaps(calculators: Iterable[Calculator], widths: Sequence[int], ops: str) -> list[str]:
+    """A note on each calculator that `costs` leaves out at a width that it claims to reach."""
+    notes = []
+    for calculator in calculators:
+        outcomes = _outcomes(calculator, widths, ops)
+        if refused := {digits: why for digits, why in outcomes if isinstance(why, str)}:
+            listed = ", ".join(map(str, refused))
+            notes.append(f"Left out: {calculator.name} at {listed} digits. {refused[min(refused)]}")
+    return notes
+
+
+def _outcomes(
+    calculator: Calculator, widths: Sequence[int], ops: str
+) -> list[tuple[int, Cost | str]]:
+    its_ops = calculator.operators_among(ops)
+    return [
+        (digits, _cost_or_refusal(calculator, digits, its_ops))
+        for digits in widths
+        if its_ops and digits <= calculator.widest_sized
+    ]
+
+
+# A cost takes a few kilobytes, and the plan that it was counted from is let go.
+@cached(LRUCache(2000), condition=threading.Condition())
+def _cost_or_refusal(calculator: Calculator, digits: int, ops: str) -> Cost | str:
+    try:
+        plan = calculator.projection(digits, ops)
+    except Refusal as refusal:
+        return str(refusal)
+    return Cost(calculator.name, digits, ops, measure(plan), measure_stages(plan))
 
 
 def as_rows(found: Iterable[Cost], by_stage: bool = False) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from explorer import catalog
 from explorer.calculators.calculator import Calculator
 from explorer.compiler.sizes import FLOAT_BYTES
 from explorer.problems.arithmetic import Problem
-from explorer.scaling.costs import cost_of
+from explorer.scaling.costs import costs
 from explorer.scaling.series import Series
 
 REPEATS = 3
@@ -18,10 +18,9 @@ def time_answers(
 ) -> Series:
     """At each width that can be built within the cap: the quickest of a few long answers."""
     fitting = [
-        digits
-        for digits in widths
-        if digits <= calculator.max_digits
-        and cost_of(calculator, digits, ops).total.parameters * FLOAT_BYTES <= memory_cap
+        cost.digits
+        for cost in costs([calculator], widths, ops)
+        if not cost.total.projected and cost.total.parameters * FLOAT_BYTES <= memory_cap
     ]
     points = tuple(
         {"digits": digits, "answer_seconds": _seconds(calculator, digits, ops, memory_cap)}

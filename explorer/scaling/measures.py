@@ -1,6 +1,6 @@
 """What the quantities are called, and how their values are written."""
 
-from explorer.calculators.places import RAISED
+from explorer.calculators.places import raised
 
 NAMES = {
     "layers": "Layers",
@@ -28,7 +28,7 @@ def amount(value: float) -> str:
     """
     if value >= 1e12:
         mantissa, exponent = f"{value:.1e}".split("e+")
-        return f"{mantissa}×10{exponent.translate(RAISED)}"
+        return f"{mantissa}×10{raised(int(exponent))}"
     if value == int(value):
         return f"{int(value):,}"
     return f"{value:.3g}" if value < 10 else f"{value:,g}"  # so that 99.9997% is not 100%

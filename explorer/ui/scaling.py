@@ -193,13 +193,15 @@ def _overlay(name: str) -> Sequence[Series]:
 
 def _verdict(found: Reach) -> str:
     needs = " and ".join(f"**{amount(need)} {what}**" for what, need in found.lacking.items())
-    wider = "1 digit needs" if not found.digits else f"{found.digits + 1} digits need"
-    stop = f"{wider} {needs}" if needs else "Its widest setting"
+    stop = "Its widest setting" if found.best else "It cannot be compiled"
+    if wider := found.wider:
+        width = "1 digit needs" if wider.digits == 1 else f"{wider.digits} digits need"
+        stop = f"{width} {needs}{' (projected)' * wider.total.projected}"
     used = "none fits"
     if found.best:
         sizes = found.best.total
         used = f"{amount(sizes.parameters)} ({amount(sizes.nonzero_parameters)})"
-    return f"{plain(found.calculator)}|{stop}{' (projected)' * found.lack_is_projected}|{used}"
+    return f"{plain(found.calculator)}|{stop}|{used}"
 
 
 def _credit(shown: Iterable[Series]) -> None:

@@ -44,6 +44,18 @@ def test_a_file_is_only_replaced_by_force(tmp_path, capsys):
     assert "ripple" in file.read_text(encoding="utf-8") and list(tmp_path.iterdir()) == [file]
 
 
+def test_a_width_that_is_refused_leaves_a_gap(tmp_path, capsys, monkeypatch):
+    (tmp_path / "narrow.py").write_text(
+        "from explorer.calculators.ripple import Calculator, ripple\n"
+        "CALCULATOR = Calculator('narrow', lambda n, ops: ripple(range(11)[n], ops))"
+    )
+    monkeypatch.setenv(catalog.CALCULATOR_FILES, str(tmp_path / "narrow.py"))
+    assert scaling("--json") == 0
+    out, err = capsys.readouterr()
+    assert [r["digits"] for r in json.loads(out) if r["calculator"] == "narrow"] == [*range(1, 11)]
+    assert "narrow at 11, 12 digits" in err and "line 2" in err
+
+
 @pytest.mark.parametrize("bad", [("--digits", 10**6), ("--digits", 0), ("--ops", "/")])
 def test_bad_options_are_refused_in_a_line(bad, capsys):
     assert scaling(*bad) == 2

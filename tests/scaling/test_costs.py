@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -5,8 +6,9 @@ import pytest
 from explorer import catalog
 from explorer.figures.cost_bars import reach_bars, stage_bars
 from explorer.figures.curves import curves
+from explorer.refusal import Refusal
 from explorer.scaling.budget import HOPELESS, Budget, reach
-from explorer.scaling.costs import cost_of, costs
+from explorer.scaling.costs import cost_of, costs, gaps
 from explorer.scaling.latency import time_answers
 from explorer.scaling.measures import NAMES
 from explorer.scaling.series import compiled_series, other_systems, trained_adders
@@ -48,11 +50,30 @@ def test_the_planner_agrees_with_trying_every_width(calculator):
 
 
 def test_the_planner_at_its_ends():
-    assert reach(ADDER, "+", Budget(80, 10**12, 400))[2:] == (cost_of(ADDER, 32, "+"), {}, False)
+    assert reach(ADDER, "+", Budget(80, 10**12, 400))[2:] == (cost_of(ADDER, 32, "+"), None, {})
     nothing = reach(RIPPLE, "+", Budget(1, 1, 1))
     assert (nothing.digits, list(nothing.lacking)) == (0, ["layers", "parameters", "tokens"])
     projected = reach(LOOKUP, "+", Budget(80, 10**9, 400))
     assert reach_bars([nothing, projected]).data[0].text == ("0", "3 (projected)")
+
+
+def test_widths_that_a_calculator_refuses_are_passed_over():
+    def even_up_to_six(width, ops):
+        if width % 2 or width > 6:
+            raise Refusal("It works in pairs.")
+        return RIPPLE.build(width, ops)
+
+    picky = replace(RIPPLE, name="picky", build=even_up_to_six)
+    assert [cost.digits for cost in costs([picky], range(1, 9), "+")] == [2, 4, 6]
+    (note,) = gaps([RIPPLE, picky], range(1, 9), "+")
+    assert "picky at 1, 3, 5, 7, 8 digits" in note and "in pairs" in note
+    with pytest.raises(Refusal, match="in pairs"):
+        cost_of(picky, 3, "+")
+    tight = reach(picky, "+", Budget(80, 10**12, RIPPLE.sizes(5, "+").max_new_tokens))
+    assert (tight.digits, tight.wider.digits, list(tight.lacking)) == (4, 6, ["tokens"])
+    ample = reach(picky, "+", Budget(80, 10**12, 400))
+    assert (ample.digits, ample.wider) == (6, None)
+    assert [point["digits"] for point in time_answers(picky, [1, 2], "+", 10**9).points] == [2]
 
 
 def test_a_projection_looks_different_and_does_not_flatten_the_rest():
