@@ -1,7 +1,6 @@
 """`list`, `compile`, `run` and `export`."""
 
 import time
-from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -16,7 +15,8 @@ from explorer.cli.shared import (
     Ops,
     Out,
     ToolName,
-    choose,
+    choose_with_tool,
+    import_runtime,
     print_fields,
     print_json,
     print_table,
@@ -42,7 +42,7 @@ def list_models(calculator: Calculators = None, as_json: AsJson = False) -> None
         print_table([("NAME", "KIND", "PAYS WITH"), *([*row.values()][:3] for row in rows)])
 
 
-def compile_model(
+def compile_calculator(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A compiled model from 'list'.")],
     digits: Digits = None,
     ops: Ops = None,
@@ -54,7 +54,7 @@ def compile_model(
     started = time.perf_counter()
     choice = catalog.choose(name, digits, ops)
     planned = time.perf_counter()
-    import_module("explorer.runtime.compiled")  # with torch: seconds that are not compiling
+    import_runtime()
     imported = time.perf_counter()
     model = choice.load()
     seconds = (planned - started) + (time.perf_counter() - imported)
@@ -83,8 +83,9 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Ask a model one problem."""
-    choice = choose(model, digits, ops, tool)
+    choice = choose_with_tool(model, digits, ops, tool)
     question = choice.domain.read(problem)
+    import_runtime()
     import torch
 
     torch.set_num_threads(1)  # on a busy machine, threads that wait for each other are far slower
@@ -120,6 +121,7 @@ def export(
     check_destination(out, force)
     if onnx:
         require_onnx()
+    import_runtime()
     from explorer.runtime.checkpoint import save
 
     files = save(choice.load(), out, force=force, float16=float16, onnx=onnx)

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from explorer import catalog
+from explorer.collector import import_for_good
 from explorer.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -50,7 +52,15 @@ Force = Annotated[bool, typer.Option("--force", help="Write into a folder that i
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
 
-def choose(model: str, digits: int | None, ops: str | None, tool: str | None) -> catalog.Choice:
+@cache
+def import_runtime() -> None:
+    """Torch and transformers take seconds, so a command calls this once its input has passed."""
+    import_for_good("explorer.runtime.compiled")
+
+
+def choose_with_tool(
+    model: str, digits: int | None, ops: str | None, tool: str | None
+) -> catalog.Choice:
     if tool is None:
         return catalog.choose(model, digits, ops)
     caller = catalog.choose(model)

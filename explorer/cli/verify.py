@@ -14,7 +14,8 @@ from explorer.cli.shared import (
     ModelName,
     Ops,
     ToolName,
-    choose,
+    choose_with_tool,
+    import_runtime,
     print_json,
     print_table,
     readable,
@@ -51,7 +52,7 @@ def verify(
         raise Refusal("Choose the problems with one of --exhaustive, --samples K and --file F.")
     if out:
         check_destination(out, force)
-    choice = choose(model, digits, ops, tool)
+    choice = choose_with_tool(model, digits, ops, tool)
     questions: Selection
     if file is not None:
         questions = ProblemFile.open(file, choice.domain)
@@ -60,6 +61,7 @@ def verify(
     else:
         questions = Everything(choice.domain)
 
+    import_runtime()
     from tqdm import tqdm
 
     from explorer.runtime.verify import verify as score
