@@ -75,6 +75,10 @@ class Domain(ABC):
     def tool(self) -> Tool | None:
         return None
 
+    def other_spellings(self, question: Question) -> tuple[str, ...]:
+        """Answers that are right in a user's file, though the model must write `expected`."""
+        return ()
+
     def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
         """Figures beyond accuracy. `strays` are those of `total` attempts that left the draft."""
         return {}

@@ -16,6 +16,8 @@ MAX_BYTES = 20 * 2**20
 NOTED_CHARACTERS = 200
 NUMBER = re.compile(r"(-?)\$?0*([0-9]+)(?:[.,]([0-9]*?)0*)?")
 FRACTION = re.compile(r"-?[0-9]+(\.[0-9]+|/0*[1-9][0-9]*)?")
+MIXED_NUMBER = re.compile(r"(-?)([0-9]+) ([0-9]+/0*[1-9][0-9]*)")
+WORD = r"(?<![a-zA-Z])(?!rem(?:ainder)? ?[0-9])[a-zA-Z]{3}"  # but for that of "20 remainder 5"
 EXPONENT = re.compile(r"-?[0-9]\.?[0-9]*[eE][-+]?[0-9]{1,2}")  # as spreadsheets write 1.275E+03
 
 
@@ -82,10 +84,15 @@ class ProblemFile:
                 cause = f"The answer {quoted(answer)} is not a number" if answer else "No answer"
                 raise Refusal(f"{cause}; this model is scored against the file's answers.")
             return question._replace(expected=answer)
-        if answer and not same_answer(answer, question.expected):
+        if answer and not self.is_true(answer, question, question.expected):
             reason = f"The file says {quoted(answer)}, but the true answer is {question.expected}."
             self.errors.append(note(row, reason))
         return question
+
+    def is_true(self, answer: str, question: Question, expected: str) -> bool:
+        return same_answer(answer, expected) or any(
+            same_answer(answer, spelling) for spelling in self.domain.other_spellings(question)
+        )
 
 
 def note(row: Row, reason: str) -> RowNote:
@@ -98,7 +105,7 @@ def split_answer(text: str) -> tuple[str, str]:
     >>> split_answer("125/6 = q=20 r=5"), split_answer("1+2=?")
     (('125/6 ', ' q=20 r=5'), ('1+2=?', ''))
     """
-    if sign := re.search(r"(?<=.)=(?!.*(?:[a-zA-Z]{3}|\?))", text):
+    if sign := re.search(rf"(?<=.)=(?!.*(?:{WORD}|\?))", text):
         return text[: sign.start()], text[sign.end() :].strip("_")
     return text, ""
 
@@ -114,6 +121,7 @@ def plain_answer(answer: str) -> str:
         return ""
     if EXPONENT.fullmatch(answer):
         answer = f"{Decimal(answer):f}"
+    answer = re.sub(r"^(-?\$?)(?=\.[0-9])", r"\g<1>0", answer)
     if number := NUMBER.fullmatch(join_thousands(answer)):
         sign, whole, decimals = number.groups()
         return sign + whole + (f".{decimals}" if decimals else "")
@@ -121,7 +129,16 @@ def plain_answer(answer: str) -> str:
 
 
 def same_answer(first: str, second: str) -> bool:
-    if first.replace(" ", "").lower() == second.replace(" ", "").lower():
-        return True
-    are_numbers = FRACTION.fullmatch(first) and FRACTION.fullmatch(second)
-    return bool(are_numbers) and Fraction(first) == Fraction(second)
+    return meaning(first) == meaning(second)
+
+
+def meaning(answer: str) -> Fraction | str:
+    """
+    >>> meaning("-1 3/4"), meaning("- 1.75"), meaning("20 R 5")
+    (Fraction(-7, 4), Fraction(-7, 4), '20r5')
+    """
+    if mixed := MIXED_NUMBER.fullmatch(answer):
+        sign, whole, part = mixed.groups()
+        return Fraction(sign + whole) + Fraction(sign + part)
+    text = answer.replace(" ", "").lower()
+    return Fraction(text) if FRACTION.fullmatch(text) else text

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from explorer.problems.arithmetic_domain import ArithmeticDomain
 from explorer.problems.domain import Question
 from explorer.problems.files import MAX_BYTES, ProblemFile
+from explorer.problems.school.domain import SchoolDomain
 from explorer.refusal import Refusal
 
 TABLE = 'problem,answer\n347+928,1275\n12 – 45,-33\n"1,234 × 2","2,468"\n'
@@ -58,6 +59,15 @@ def test_bad_rows_are_listed_by_line_and_wrong_answers_are_the_files():
     assert "width of 5" in file.skipped[0].reason
     assert "more cells" in file.skipped[1].reason
     assert list(pickle.loads(pickle.dumps(file))) == questions
+
+
+def test_school_answers_are_right_however_a_teacher_spells_them():
+    right = ["12/4 = 3", "125/6 = 20 R5", "125/6 = 20 remainder 5", "125/6 = 20 5/6", "1/4 = .25"]
+    right += ["125/6 = q=20 r=5", "3/4+2/5 = 1 3/20", "1/4-2/1 = -1 3/4", "cmp 3 3 = ="]
+    wrong = ["125/6 = 20", "125/6 = 19 r 11", "1/4+2/5 = 1 3/20", "1/3 = 0.33"]
+    questions, file = read("\n".join(right + wrong).encode(), "quiz.txt", SchoolDomain())
+    assert len(questions) == len(right + wrong)
+    assert [note.text for note in file.errors] == wrong
 
 
 class Stories(ArithmeticDomain):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from explorer.problems.domain import Domain, Question
-from explorer.problems.school.families import Problem
+from explorer.problems.school.families import Division, Problem
 from explorer.problems.school.paper import NEGATIVE, RAISED, Paper
 from explorer.problems.school.parser import parse
 from explorer.problems.school.sampling import FAMILIES, Split, distinct
@@ -48,6 +48,14 @@ class SchoolDomain(Domain):
 
     def answer(self, written: str) -> str:
         return written.partition(RESULT)[2]
+
+    def other_spellings(self, question: Question) -> tuple[str, ...]:
+        problem = parse(question.text)
+        if not isinstance(problem, Division):
+            return ()
+        quotient, remainder = divmod(problem.dividend, problem.divisor)
+        in_words = (f"{quotient} {word} {remainder}" for word in ("r", "rem", "remainder"))
+        return f"{problem.dividend}/{problem.divisor}", *in_words
 
     def sample(self, count: int, seed: int) -> Iterator[Question]:
         return self.held_out("test", count, seed)

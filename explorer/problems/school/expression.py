@@ -93,14 +93,18 @@ def operate(a: int, operator: str, b: int) -> int:
         )
     if operator != "÷":
         return {"+": a + b, "-": a - b, "*": a * b}[operator]
-    if b == 0:
-        raise Refusal(f"{a} ÷ 0 divides by zero; change the divisor.")
+    check_divisor(a, b)
     if a % b:
         raise Refusal(
             f"{a} ÷ {b} leaves a remainder, and a division inside an expression must not; "
             "ask it on its own, or as one of two fractions."
         )
     return a // b
+
+
+def check_divisor(dividend: int, divisor: int) -> None:
+    if divisor == 0:
+        raise Refusal(f"{dividend} ÷ 0 divides by zero; change the divisor.")
 
 
 def draw_tree(rng: Random, operators: int) -> Expression | int:

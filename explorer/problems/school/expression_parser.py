@@ -10,6 +10,7 @@ from explorer.problems.school.expression import (
     OPERAND_LIMITS,
     PRECEDENCE,
     Expression,
+    check_divisor,
     evaluate,
 )
 from explorer.problems.school.families import Division, Problem, Product, Sum
@@ -19,6 +20,7 @@ from explorer.refusal import Refusal
 # Each is checked before parsing, as its own message helps more than "unexpected symbol" would.
 TRAPS = {
     r"[0-9],[0-9]": "has a comma that does not separate thousands; write decimals with a point",
+    r"[0-9] [0-9]+/[0-9]": "has a mixed number; write it as one fraction, such as 7/4 for 1 3/4",
     r"[0-9] [0-9]": "has two numbers with no operator between them; add one, or drop the space",
     r"[0-9)] ?\(|\) ?[0-9]": "has a bracket with no operator beside it; write * to multiply",
     r"\* ?\*|\^": "has a power, which was not taught; write it as a product",
@@ -49,7 +51,7 @@ def read_expression(text: str) -> Problem:
 
     tree = read_operations(tokens)
     if tokens:
-        raise Refusal(f"The problem has a stray {quoted(tokens[0])}; remove it.")
+        raise stray(tokens[0])
     if isinstance(tree, int):
         raise Refusal("A number alone leaves nothing to work out; add an operator, as in 12 + 34.")
     if isinstance(tree.left, int) and isinstance(tree.right, int):
@@ -75,17 +77,22 @@ def read_operand(tokens: deque[str]) -> Expression | int:
         place = f"before {quoted(token)}" if token else "at the end"
         raise Refusal(f"A number is missing {place}; add one, as in 12 + 34.")
     inside = read_operations(tokens)
-    if not tokens or tokens.popleft() != ")":
+    if not tokens:
         raise Refusal("A parenthesis is never closed; add the missing ')'.")
+    if (closing := tokens.popleft()) != ")":
+        raise stray(closing)
     return inside if isinstance(inside, int) else replace(inside, bracketed=True)
+
+
+def stray(token: str) -> Refusal:
+    return Refusal(f"The problem has a stray {quoted(token)}; remove it.")
 
 
 def single_operation(a: int, operator: str, b: int) -> Problem:
     for number, digits in zip((a, b), OPERAND_LIMITS[operator], strict=True):
         whole_number(str(number), digits, f"this side of {operator}")
-    if operator == "÷" and b == 0:
-        raise Refusal(f"{a} ÷ 0 divides by zero; change the divisor.")
     if operator == "÷":
+        check_divisor(a, b)
         return Division(a, b)
     return Product(a, b) if operator == "*" else Sum(a, operator, b)
 

@@ -73,7 +73,7 @@ class Sum(Problem):
         return f"{self.a}{self.operator}{self.b}"
 
     def solve(self, paper: Paper) -> str:
-        return str((paper.add if self.operator == "+" else paper.subtract)(self.a, self.b))
+        return str(paper.add_or_subtract(self.a, self.operator, self.b))
 
     @classmethod
     def draw(cls, rng: Random) -> Self:
@@ -144,8 +144,8 @@ class TwoFractions(Problem):
         paper.write(f"={a}/{b}{self.operator}{c}/{d}", "rewrite")
         b_only, d_only = paper.cancel(b, d)
         bottom = paper.times_table(b, d_only)
-        tops = paper.times_table(a, d_only), paper.times_table(c, b_only)
-        top = (paper.add if self.operator == "+" else paper.subtract)(*tops)
+        left, right = paper.times_table(a, d_only), paper.times_table(c, b_only)
+        top = paper.add_or_subtract(left, self.operator, right)
         size = abs(top)
         if b_only != b:  # only a factor that the denominators share can still cancel
             size, bottom = paper.simplify(size, bottom)
@@ -194,7 +194,7 @@ class DecimalSum(Problem):
 
     def solve(self, paper: Paper) -> str:
         paper.write(f"={two_places(self.a)}{self.operator}{two_places(self.b)}", "align the points")
-        total = (paper.add if self.operator == "+" else paper.subtract)(self.a, self.b)
+        total = paper.add_or_subtract(self.a, self.operator, self.b)
         paper.place_point(abs(total))
         return decimal_text(total)
 

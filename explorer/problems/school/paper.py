@@ -58,6 +58,9 @@ class Paper:
         difference = self.take_away(a, b)
         return difference if difference >= 0 else -self.take_away(b, a)
 
+    def add_or_subtract(self, a: int, operator: str, b: int) -> int:
+        return self.add(a, b) if operator == "+" else self.subtract(a, b)
+
     def add_signed(self, a: int, b: int) -> int:
         if a < 0 and b < 0:
             return -self.add(-a, -b)

@@ -1,6 +1,7 @@
 """From what a user typed to one of the problems that the model was taught, or to a refusal."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -16,26 +17,41 @@ PERCENT = rf"{DECIMAL} ?(?:%|per ?cent)"
 BRACKETED = r"\( ?[0-9]+ ?/ ?[0-9]+ ?\)"
 SIDE = rf"({BRACKETED}|[0-9]+(?: ?/ ?[0-9]+)?)"  # a fraction, or a whole number
 TIGHT_SIDE = rf"({BRACKETED}|[0-9]+(?:/[0-9]+)?)"
-COMMANDS = {
-    "cmp": (r"(?:cmp|compare) ?([0-9]+)(?:, | and | with | to )([0-9]+)", "cmp 12 45"),
-    "len": (r"len ?(0|[1-9][0-9]*)", "len 12345"),
-    "succ": (r"succ ?([0-9]+)", "succ 99"),
-    "simplify": (r"(?:simplify|reduce) ?([0-9]+) ?/ ?([0-9]+)", "simplify 6/8"),
+# A bare slash divides only beside brackets, and a spaced one only if the others are tight.
+BETWEEN_SIDES = r"[-+*÷]|of|(?<=\))/(?![0-9]+ ?/)|/(?=\()"
+ONE_SIGN_FRACTION = re.compile(r"\(([¼-¾⅐-⅞])\)|([¼-¾⅐-⅞])")  # as word processors rewrite 1/2
+BRACKETS = str.maketrans("[]{}", "()()")
+COMMANDS = {  # the pattern of the arguments, and an example
+    "cmp": (r"([0-9]+)(?: ?, ?| and | with | to )([0-9]+)", "cmp 12 45"),
+    "len": (r"(0|[1-9][0-9]*)", "len 12345"),
+    "succ": (r"([0-9]+)", "succ 99"),
+    "simplify": (r"([0-9]+) ?/ ?([0-9]+)", "simplify 6/8"),
 }
 SYNONYMS = {"compare": "cmp", "reduce": "simplify"}
 
 
 def parse(typed: str) -> Problem:
-    text = tidy(typed)
+    text = tidy(typed.translate(BRACKETS))
     if re.search("cmp|compare", text, re.IGNORECASE):
         text = re.sub(r"(?<=[0-9]) (?=[0-9])", " and ", text)  # "cmp 12 345" holds no 12,345
-    text = in_symbols(text)
-    if wrapped := re.fullmatch(r"\( ?([^()]+?) ?\)", text):
-        text = wrapped[1]
+    text = unwrapped(ONE_SIGN_FRACTION.sub(spelt_out, in_symbols(text)))
     for read in (read_command, read_percentage, read_decimals, read_fractions):
         if problem := read(text):
             return problem
     return read_expression(text)
+
+
+def spelt_out(sign: re.Match[str]) -> str:
+    terms = unicodedata.normalize("NFKC", sign[1] or sign[2]).replace("⁄", "/")
+    before = sign.string[: sign.start()]
+    if sign[2] and before.rstrip()[-1:].isdecimal():
+        return terms if before.endswith(" ") else f" {terms}"  # to be refused as a mixed number
+    return f"({terms})"
+
+
+def unwrapped(text: str) -> str:
+    wrapped = re.fullmatch(r"\( ?([^()]+?) ?\)", text)
+    return wrapped[1] if wrapped else text
 
 
 def read_command(text: str) -> Problem | None:
@@ -44,7 +60,7 @@ def read_command(text: str) -> Problem | None:
     if name not in COMMANDS:
         return None
     pattern, example = COMMANDS[name]
-    match = re.fullmatch(pattern, text)
+    match = re.fullmatch(pattern, unwrapped(text.removeprefix(word).lstrip(": ")))
     if not match:
         raise Refusal(
             f"Cannot read {quoted(text)}; write it like {example}, in whole numbers from 0 "
@@ -91,6 +107,11 @@ def read_decimals(text: str) -> Problem | None:
 
 
 def hundredths(decimal: str) -> int:
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{2}0", decimal):
+        raise Refusal(
+            f"{quoted(decimal)} is ambiguous, as the point may separate thousands; "
+            f"write {decimal.replace('.', '')} or {decimal.rstrip('0').removesuffix('.')}."
+        )
     value = 100 * Fraction(decimal)
     if value.denominator != 1 or value >= 100 * 10**families.DECIMAL_DIGITS:
         raise Refusal(
@@ -101,12 +122,11 @@ def hundredths(decimal: str) -> int:
 
 
 def read_fractions(text: str) -> Problem | None:
-    # A bare slash divides only beside brackets, and a spaced one only if the others are tight.
-    match = re.fullmatch(rf"{SIDE} ?([-+*÷]|(?<=\))/|/(?=\()) ?{SIDE}", text)
+    match = re.fullmatch(rf"{SIDE} ?({BETWEEN_SIDES}) ?{SIDE}", text)
     match = match or re.fullmatch(rf"{TIGHT_SIDE}( / ?|/ ){TIGHT_SIDE}", text)
     if not match or "/" not in match[1] + match[3]:
         return None
-    operator = match[2].strip().replace("/", "÷")
+    operator = match[2].strip().replace("/", "÷").replace("of", "*")
     left, right = re.findall("[0-9]+", match[1]), re.findall("[0-9]+", match[3])
     if operator == "÷" and len(left) == 1 and "(" not in match[3]:
         return None  # 8 ÷ 4/2 could be 1 or 4, and the expression reader says so
