@@ -45,12 +45,7 @@ def staged(
         yield new
         names = {path.name for path in new.iterdir()}
         ours = marker is None or is_ours(folder / marker)
-        for name in sorted(names):
-            if (folder / name).is_dir() or ((folder / name).exists() and not ours):
-                raise Refusal(
-                    f"{folder / name} was not written by Carry Lab and would be lost; "
-                    "move it, or choose another folder."
-                )
+        check_replaceable(folder, names, ours)
         leaving = [n for n in {*names, *(stale if ours else ())} if (folder / n).is_file()]
         move_together(
             [(folder / name, old / name) for name in leaving]
@@ -58,6 +53,16 @@ def staged(
         )
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def check_replaceable(folder: Path, names: Collection[str], ours: bool) -> None:
+    """Refuse to write over a subfolder, or over any file if the folder is not `ours`."""
+    for path in sorted(folder / name for name in names):
+        if path.is_dir() or (path.exists() and not ours):
+            raise Refusal(
+                f"{path} was not written by Carry Lab and would be lost; "
+                "move it, or choose another folder."
+            )
 
 
 def is_ours(path: Path) -> bool:

@@ -46,10 +46,6 @@ class History:
         return self.step == self.steps
 
     @property
-    def seconds_left(self) -> float | None:
-        return self.seconds / self.step * (self.steps - self.step) if self.step else None
-
-    @property
     def best(self) -> Point | None:
         """The point whose weights are kept. Of equals, the latest has the widest margins."""
         return max(self.points, key=lambda point: (point.accuracy, point.step), default=None)
@@ -71,7 +67,7 @@ class History:
             return cls.from_json((folder / HISTORY_FILE).read_text(encoding="utf-8"))
         except Refusal:
             raise
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise Refusal(
                 f"{folder} has no readable {HISTORY_FILE}; give a folder that `train` wrote."
             ) from error

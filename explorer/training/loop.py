@@ -14,12 +14,12 @@ from explorer.refusal import Refusal
 from explorer.runtime.verify import verify
 from explorer.training.history import History, Point
 from explorer.training.learner import Learner, random_model, set_weights
-from explorer.training.run_folder import RunFolder, Snapshot, saved_run
+from explorer.training.run_folder import RunFolder, Snapshot, claimed, saved_run
 from explorer.training.task import Recipe, Task
 
 
 class Progress(NamedTuple):
-    history: History  # up to this step: its step, seconds_left, points, best...
+    history: History  # up to this step: its step, seconds, points, best...
     loss: float  # of this step
 
 
@@ -35,7 +35,16 @@ def train(
 
     `report` is called after every step. If it returns True, the run is saved and stops.
     """
-    saved = saved_run(folder, task, resume, force)
+    with claimed(folder, resume, force):
+        return _run(task, folder, saved_run(folder, task, resume, force), report)
+
+
+def _run(
+    task: Task[Recipe],
+    folder: Path,
+    saved: Snapshot | None,
+    report: Callable[[Progress], bool | None] | None,
+) -> History:
     recipe, learner, questions = task.recipe, Learner(task), task.validation()
     model = random_model(task)  # the stock float32 model, which is validated and published
     torch.nn.Module.to(model.llama, learner.device)

@@ -33,7 +33,6 @@ class CarryProbes:
     weights: Tensor  # (layers, tokens, hidden + 1, columns)
     accuracy: Grid  # on pairs that neither the model nor the probes were fitted on
     control: Grid  # the same, for probes fitted to shuffled carries
-    fitted_on: int
     scored_on: int
 
 
@@ -65,9 +64,7 @@ def fit_probes(model: Model, seed: int = 0) -> CarryProbes:
         right = (held_states @ readout > 0.5) == held_carries.bool()
         return right.double().mean(-2).numpy()
 
-    return CarryProbes(
-        weights, accuracy(weights), accuracy(control_weights), len(fitting), len(scoring)
-    )
+    return CarryProbes(weights, accuracy(weights), accuracy(control_weights), len(scoring))
 
 
 def estimate_carries(model: Model, probes: CarryProbes, typed: str) -> CarryEstimates:

@@ -7,17 +7,20 @@ and `history.json` beside it are copies of its parts, which a resumed run writes
 import json
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
 import safetensors.torch
+from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from explorer.refusal import Refusal
 from explorer.runtime import checkpoint
-from explorer.runtime.folders import STAGING_PREFIX
+from explorer.runtime.folders import STAGING_PREFIX, check_replaceable, is_ours
 from explorer.runtime.manifest import MANIFEST, WEIGHTS
 from explorer.runtime.model import Model
 from explorer.runtime.onnx_export import ONNX_FILES
@@ -26,6 +29,7 @@ from explorer.training.learner import set_weights
 from explorer.training.task import Recipe, Task
 
 PARTS = ("weights", "best", "moments")
+LOCK_FILE = f"{STAGING_PREFIX}lock"  # with this prefix, the folder still counts as empty
 
 
 class Snapshot(NamedTuple):
@@ -68,17 +72,15 @@ class RunFolder:
 
     def begin(self, snapshot: Snapshot) -> None:
         """Write every file, including those that never change during a run."""
-        ours = any((self.folder / marker).is_file() for marker in (STATE_FILE, MANIFEST))
+        ours = (self.folder / STATE_FILE).is_file() or is_ours(self.folder / MANIFEST)
         shutil.rmtree(self.staging, ignore_errors=True)
         set_weights(self.model.llama, snapshot.best)
         names = checkpoint.save(self.model, self.staging)
-        for path in (self.folder / name for name in (*names, HISTORY_FILE)):
-            if path.is_dir() or (path.exists() and not ours):
-                shutil.rmtree(self.staging)
-                raise Refusal(
-                    f"{path} was not written by Carry Lab and would be lost; "
-                    "move it, or choose another folder."
-                )
+        try:
+            check_replaceable(self.folder, [*names, HISTORY_FILE], ours)
+        except Refusal:
+            shutil.rmtree(self.staging)
+            raise
         for name in ONNX_FILES if ours else ():  # they hold weights that are being replaced
             (self.folder / name).unlink(missing_ok=True)
         self.save(snapshot)
@@ -99,6 +101,25 @@ class RunFolder:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+
+
+@contextmanager
+def claimed(folder: Path, resume: bool, force: bool) -> Iterator[None]:
+    """Keep other trainings out. The system drops the lock even if its process is killed."""
+    check_run_destination(folder, resume, force)  # before the lock is written into it
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / LOCK_FILE).acquire(blocking=False)
+    except Timeout:
+        raise Refusal(
+            f"Another training is running in {folder}; wait for it, or choose another folder."
+        ) from None
+    with lock:
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows will not while it is open, but does on release
+                (folder / LOCK_FILE).unlink()
 
 
 def saved_run(folder: Path, task: Task[Recipe], resume: bool, force: bool) -> Snapshot | None:

@@ -60,7 +60,6 @@ def test_a_stopped_run_resumes_to_the_same_bytes(options, tmp_path):
     train(task, tmp_path / "whole")
     stopped = train(task, tmp_path / "parts", report=lambda progress: progress.history.step == 6)
     assert (stopped.step, stopped.finished) == (6, False)
-    assert stopped.seconds_left == pytest.approx(stopped.seconds)
     steps = []
     train(task, tmp_path / "parts", resume=True, report=lambda p: steps.append(p.history.step))
     assert steps == [7, 8, 9, 10, 11, 12]
@@ -109,6 +108,20 @@ def test_a_run_is_not_overwritten_or_resumed_differently(unbroken):
     with pytest.raises(Refusal, match="began with seed 0, not 1"):
         train(TINY.with_options(seed=1), unbroken, resume=True)
     assert outcome(unbroken) == before
+
+
+def test_a_folder_takes_one_training_at_a_time(unbroken, tmp_path):
+    refusals = []
+
+    def intrude(progress):
+        for options in ({"resume": True}, {"force": True}):
+            with pytest.raises(Refusal, match="Another training") as refusal:
+                train(TINY, tmp_path, **options)
+            refusals.append(refusal)
+
+    train(TINY, tmp_path, report=intrude)
+    assert len(refusals) == 2 * OPTIONS["steps"]
+    assert outcome(tmp_path) == outcome(unbroken)
 
 
 def test_other_peoples_files_are_never_lost(tmp_path):
