@@ -1,7 +1,9 @@
 """The README of a checkpoint folder."""
 
+from explorer.problems.arithmetic import OPERATORS
 from explorer.problems.arithmetic_domain import ArithmeticDomain, ReversedAdditionDomain
-from explorer.problems.domain import Domain
+from explorer.problems.vocabulary import END
+from explorer.runtime.generate import generate
 from explorer.runtime.model import Model
 
 CARD = """\
@@ -38,19 +40,25 @@ def model_card(model: Model) -> str:
         hidden_size=config.hidden_size,
         parameters=model.llama.num_parameters(),
         prompt=model.domain.read(model.domain.examples[0]).prompt,
-        prompts=about_prompts(model.domain),
+        prompts=about_prompts(model),
         context=config.max_position_embeddings - model.max_new_tokens,
         max_new_tokens=model.max_new_tokens,
     )
 
 
-def about_prompts(domain: Domain) -> str:
+def about_prompts(model: Model) -> str:
+    domain = model.domain
     if isinstance(domain, ArithmeticDomain):
+        others = (
+            "Any other prompt that fits the context and has one `=`, at its end, is answered `?`."
+            if refuses_bad_prompts(model, domain)
+            else "Any other prompt may get an answer that means nothing."
+        )
         return (
             f"A prompt is two whole numbers of up to {domain.digits} digits, with one of "
             f"`{' '.join(domain.ops)}` between them and `=` at the end. Spaces are ignored, and "
             "leading zeros count toward the width. The answer is the text after the last `=`. "
-            "Any other prompt that fits the context and has one `=`, at its end, is answered `?`."
+            f"{others}"
         )
     if isinstance(domain, ReversedAdditionDomain):
         return (
@@ -65,3 +73,13 @@ def about_prompts(domain: Domain) -> str:
             "which `pipeline` does not."
         )
     return usage
+
+
+def refuses_bad_prompts(model: Model, domain: ArithmeticDomain) -> bool:
+    """Tries each kind of fault on the weights, since a user's calculator need not check any."""
+    op, too_long = domain.ops[0], "1" * (domain.digits + 1)
+    faults = ["", "1", f"1{op}", f"{op}1", f"1{op}1{op}1", f"x1{op}1", f"1{op}1x"]
+    faults += [f"{too_long}{op}1", f"1{op}{too_long}"]
+    faults += [f"1{other}1" for other in OPERATORS if other not in domain.ops]
+    prompts = [f"{fault}=" for fault in faults]
+    return set(generate(model.llama, model.vocabulary, prompts, max_new_tokens=2)) == {"?" + END}

@@ -1,12 +1,18 @@
 import json
 import random
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
 from transformers import AutoTokenizer
 
+from explorer import catalog
+from explorer.calculators.calculator import Calculator
+from explorer.calculators.reading import VOCABULARY, read_prompt
+from explorer.calculators.writing import write_answer
+from explorer.compiler import GraphBuilder, constant
 from explorer.problems.vocabulary import END_ID, PAD_ID, START_ID, Vocabulary
 from explorer.refusal import Refusal
 from explorer.runtime import checkpoint
@@ -58,6 +64,21 @@ def test_the_tokenizer_splits_as_the_vocabulary_does(symbols, tmp_path):
     assert tokenizer.decode(vocabulary.encode("".join(symbols))) == "".join(symbols)
     assert not {PAD_ID, START_ID, END_ID} & set(tokenizer("<s>1</s><pad>").input_ids[1:])
     assert tokenizer(["1", "11"], padding=True).input_ids[0] == [PAD_ID, START_ID, 4]
+
+
+def test_the_card_promises_a_question_mark_only_if_the_weights_give_it(original, tmp_path):
+    def unchecked(width, ops):
+        g = GraphBuilder(VOCABULARY)
+        prompt = replace(read_prompt(g, width, ops), invalid=constant(0))
+        return write_answer(g, prompt, prompt.left)
+
+    own = catalog.choose_calculator(Calculator("own", unchecked), 1, "+", catalog.MEMORY_CAP)
+    checkpoint.save(own.load(), tmp_path / "own")
+    checkpoint.save(catalog.load("ripple", 2, "-*"), tmp_path / "ripple")
+    checkpoint.save(checkpoint.load(tmp_path / "ripple"), tmp_path / "again")
+    folders = original, tmp_path / "own", tmp_path / "ripple", tmp_path / "again"
+    promises = [b"is answered `?`" in contents(folder)["README.md"] for folder in folders]
+    assert promises == [False, False, True, True]
 
 
 def cut(path):
