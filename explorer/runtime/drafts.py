@@ -15,7 +15,7 @@ from explorer.runtime.model import Model
 # Generation adds the same numbers in another order, so a closer call is left to generation.
 MARGIN = 1e-2
 BATCH_VALUES = 150_000  # in the widest activation, so that a batch stays in the processor's cache
-MIN_BATCH_TOKENS = 512  # with fewer, a large model spends its time fetching weights
+MIN_BATCH_TOKENS = 512  # with fewer, a model with a wide stream spends its time fetching weights
 PACK_TOKENS = 64
 VECTOR = 16  # attention is much quicker on a multiple of this many tokens
 
@@ -66,9 +66,10 @@ def picks_last(llama: LlamaForCausalLM, rows: torch.Tensor, count: int) -> torch
     mask = torch.where(visible, 0.0, -torch.inf)[None, None]  # (1, 1, queries, keys)
     predicting = place[(branch < branches) & (position >= length - count)]
 
-    widest = max(llama.config.hidden_size, llama.config.intermediate_size)
+    hidden, mlp = llama.config.hidden_size, llama.config.intermediate_size
+    batch_tokens = max(min(MIN_BATCH_TOKENS, 4 * hidden), BATCH_VALUES // max(hidden, mlp))
     verdicts = torch.zeros(len(rows), dtype=torch.bool)
-    for batch in members.split(max(1, max(MIN_BATCH_TOKENS, BATCH_VALUES // widest) // tokens)):
+    for batch in members.split(max(1, batch_tokens // tokens)):
         logits = llama(
             input_ids=rows[batch[:, branch.clamp(max=branches - 1)], position].to(llama.device),
             position_ids=position[None].to(llama.device),

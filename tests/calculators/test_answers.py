@@ -4,6 +4,7 @@ import re
 from random import Random
 
 import pytest
+import torch
 
 from explorer import catalog
 from explorer.compiler.check import CONTEXT
@@ -63,10 +64,29 @@ def test_carry_nodes_hold_the_carries_of_paper_arithmetic(name):
         assert found == problem.carries(5)
 
 
+def skip_silent_neurons(mlp):
+    """The same sums without the terms that are exactly 0, which is nearly all of a lookup's."""
+    writes = mlp.down_proj.weight.any(0)
+    gate, up = mlp.gate_proj.weight[writes], mlp.up_proj.weight[writes]
+    down = mlp.down_proj.weight[:, writes]
+    assert mlp.act_fn(torch.tensor(-128.0)) == 0
+
+    def forward(stream):
+        gates = stream @ gate.T
+        awake = (gates.flatten(0, 1).amax(0) > -128).nonzero()[:, 0]
+        return (mlp.act_fn(gates[..., awake]) * (stream @ up[awake].T)) @ down[:, awake].T
+
+    mlp.forward = forward
+
+
 @pytest.mark.parametrize("digits", [1, 2])
 @pytest.mark.parametrize("name", ALL)
 def test_every_problem(name, digits):
     model = catalog.load(name, digits)
+    if (name, digits) == ("lookup", 2):
+        assert verify(model, model.domain.sample(200, 0)).correct == 200
+        for layer in model.llama.model.layers:
+            skip_silent_neurons(layer.mlp)
     report = verify(model, model.domain.every())
     assert report.correct == report.total == len(model.domain.ops) * 100**digits
 
