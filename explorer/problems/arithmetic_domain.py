@@ -47,12 +47,15 @@ class TwoOperandDomain(Domain):
         if problem.operator not in self.ops:
             raise Refusal(self.operator_refusal(problem.operator))
         if problem.width > self.digits:
-            largest = f" (up to {10**self.digits - 1:,})" if self.digits < 10 else ""
-            raise Refusal(
-                f"An operand has {problem.width} digits and this model takes {self.digits}"
-                f"{largest}; use smaller numbers, or a calculator with a width of {problem.width}."
-            )
+            raise Refusal(self.width_refusal(problem.width))
         return problem
+
+    def width_refusal(self, width: int) -> str:
+        largest = f" (up to {10**self.digits - 1:,})" if self.digits < 10 else ""
+        return (
+            f"An operand has {width} digits and this model takes {self.digits}{largest}; "
+            f"use smaller numbers, or a calculator with a width of {width}."
+        )
 
     def operator_refusal(self, operator: str) -> str:
         return (

@@ -20,7 +20,7 @@ from explorer.runtime.manifest import (
     WEIGHTS,
     Manifest,
     check_folder,
-    damaged,
+    damage_in,
     read_json,
 )
 from explorer.runtime.model import Model
@@ -68,7 +68,7 @@ def load(folder: Path | str) -> Model:
     try:
         llama = assemble(LlamaConfig(**settings), stored)
     except Exception as error:  # transformers has no one class for a bad setting
-        raise damaged(folder / CONFIG, "transformers rejects its settings") from error
+        raise damage_in(folder / CONFIG, "transformers rejects its settings") from error
     if "lm_head.weight" not in stored:  # it is tied
         llama.lm_head.weight = llama.model.embed_tokens.weight
     model = Model(

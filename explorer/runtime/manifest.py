@@ -46,20 +46,20 @@ class Manifest:
             raise Refusal(f"{folder} is not a folder; give one written by export or train.")
         path = folder / MANIFEST
         contents = read_json(path)
-        version = entry(path, contents, "format_version", int)
+        version = value_of(path, contents, "format_version", int)
         if version > FORMAT_VERSION:
             raise Refusal(
                 f"{folder} has format version {version}, and this Carry Lab reads up to "
                 f"{FORMAT_VERSION}; upgrade Carry Lab to open it."
             )
-        symbols = entry(path, contents, "symbols", list)
+        symbols = value_of(path, contents, "symbols", list)
         if not all(isinstance(symbol, str) and symbol for symbol in symbols):
-            raise damaged(path, "a symbol is not text")
+            raise damage_in(path, "a symbol is not text")
         return cls(
-            name=entry(path, contents, "name", str),
+            name=value_of(path, contents, "name", str),
             vocabulary=Vocabulary(tuple(symbols)),
-            domain=read_domain(path, entry(path, contents, "domain", dict)),
-            max_new_tokens=entry(path, contents, "max_new_tokens", int),
+            domain=read_domain(path, value_of(path, contents, "domain", dict)),
+            max_new_tokens=value_of(path, contents, "max_new_tokens", int),
         )
 
 
@@ -68,16 +68,16 @@ def check_folder(folder: Path) -> tuple[Manifest, int]:
     manifest = Manifest.read(folder)
     config = read_json(folder / CONFIG)
     if config.get("model_type") != "llama" or config.get("vocab_size") != len(manifest.vocabulary):
-        raise damaged(folder / CONFIG, f"it is not the Llama that {MANIFEST} describes")
-    if manifest.max_new_tokens > entry(folder / CONFIG, config, "max_position_embeddings", int):
-        raise damaged(folder / MANIFEST, "max_new_tokens exceeds the model's context")
+        raise damage_in(folder / CONFIG, f"it is not the Llama that {MANIFEST} describes")
+    if manifest.max_new_tokens > value_of(folder / CONFIG, config, "max_position_embeddings", int):
+        raise damage_in(folder / MANIFEST, "max_new_tokens exceeds the model's context")
     stored = stored_shapes(folder / WEIGHTS)
     parameters = sum(map(math.prod, stored.values()))
     for name, shape in expected_shapes(folder / CONFIG, config):
         if stored.pop(name, None) != shape:
-            raise damaged(folder / WEIGHTS, f"{name} does not match {CONFIG}")
+            raise damage_in(folder / WEIGHTS, f"{name} does not match {CONFIG}")
     if stored.keys() - {"lm_head.weight"}:
-        raise damaged(folder / WEIGHTS, f"it has more weights than {CONFIG} describes")
+        raise damage_in(folder / WEIGHTS, f"it has more weights than {CONFIG} describes")
     return manifest, parameters
 
 
@@ -88,12 +88,12 @@ def stored_shapes(path: Path) -> dict[str, list[int]]:
             names = weights.keys()
             return {name: weights.get_slice(name).get_shape() for name in names}
     except SafetensorError:
-        raise damaged(path, "it is cut short, or not a safetensors file") from None
+        raise damage_in(path, "it is cut short, or not a safetensors file") from None
 
 
 def expected_shapes(path: Path, config: dict[str, Any]) -> Iterator[tuple[str, list[int]]]:
     def size(key: str) -> int:
-        return int(entry(path, config, key, int))
+        return int(value_of(path, config, key, int))
 
     hidden, mlp = size("hidden_size"), size("intermediate_size")
     queries = size("num_attention_heads") * size("head_dim")
@@ -121,7 +121,7 @@ def expected_shapes(path: Path, config: dict[str, Any]) -> Iterator[tuple[str, l
 
 
 def read_domain(path: Path, stored: dict[str, Any]) -> Domain:
-    kind = entry(path, stored, "kind", str)
+    kind = value_of(path, stored, "kind", str)
     domain_class: Any = next((c for c in subclasses(Domain) if vars(c).get("kind") == kind), None)
     if domain_class is None:
         raise Refusal(
@@ -133,11 +133,11 @@ def read_domain(path: Path, stored: dict[str, Any]) -> Domain:
     for field in dataclasses.fields(domain_class):
         value = values.get(field.name, field.default)
         if field.type in (int, str, bool) and type(value) is not field.type:
-            raise damaged(path, f"{field.name} is missing or not valid")
+            raise damage_in(path, f"{field.name} is missing or not valid")
     try:
         domain: Domain = domain_class(**values)
     except (TypeError, ValueError):
-        raise damaged(path, f"its settings for {kind} problems are not valid") from None
+        raise damage_in(path, f"its settings for {kind} problems are not valid") from None
     return domain
 
 
@@ -152,16 +152,16 @@ def read_json(path: Path) -> dict[str, Any]:
     try:
         contents = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
-        raise damaged(path, "it is cut short, or not JSON") from None
+        raise damage_in(path, "it is cut short, or not JSON") from None
     if not isinstance(contents, dict):
-        raise damaged(path, "it is not a JSON object")
+        raise damage_in(path, "it is not a JSON object")
     return contents
 
 
-def entry(path: Path, contents: dict[str, Any], key: str, kind: type) -> Any:
+def value_of(path: Path, contents: dict[str, Any], key: str, kind: type) -> Any:
     value = contents.get(key)
     if type(value) is not kind or (isinstance(value, int) and value < 1):
-        raise damaged(path, f"{key} is missing or not valid")
+        raise damage_in(path, f"{key} is missing or not valid")
     return value
 
 
@@ -175,5 +175,5 @@ def require_onnx() -> None:
         raise Refusal("ONNX export needs more packages; run: pip install onnx onnxscript")
 
 
-def damaged(path: Path, cause: str) -> Refusal:
+def damage_in(path: Path, cause: str) -> Refusal:
     return Refusal(f"{path} is damaged ({cause}); {REMEDY}.")

@@ -86,14 +86,15 @@ def spreadsheet_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> 
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)
-    writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+    for row in rows:
+        writer.writerow(spreadsheet_cell(cell) if isinstance(cell, str) else cell for cell in row)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def as_text(cell: str) -> str:
+def spreadsheet_cell(cell: str) -> str:
     """Put an apostrophe before what a spreadsheet would run, round or take for a date.
 
-    >>> [as_text(cell) for cell in ("=1+1", "12-4", "0970", "-33", "12+4")]
+    >>> [spreadsheet_cell(cell) for cell in ("=1+1", "12-4", "0970", "-33", "12+4")]
     ["'=1+1", "'12-4", "'0970", '-33', '12+4']
     """
     if re.fullmatch(r"0|-?[1-9][0-9]{0,14}", cell):

@@ -100,16 +100,12 @@ class SplitAdditionDomain(ReversedAdditionDomain):
         held = validation_size(self.digits)
         return Split(*np.split(order, [held, held + self.train_size]))
 
-    def problem(self, typed: str) -> Problem:
-        from explorer.problems.parser import parse_problem  # lark is slow to import
-
+    def width_refusal(self, width: int) -> str:
         # The usual advice, to ask for more digits, cannot help a model that is already trained.
-        if parse_problem(typed).width > self.digits:
-            raise Refusal(
-                f"An operand is over {10**self.digits - 1:,}, the largest that this model was "
-                "trained on; use smaller numbers, or a compiled model such as ripple."
-            )
-        return super().problem(typed)
+        return (
+            f"An operand is over {10**self.digits - 1:,}, the largest that this model was "
+            "trained on; use smaller numbers, or a compiled model such as ripple."
+        )
 
     def problems(self, pairs: Pairs) -> list[Problem]:
         base = 10**self.digits
