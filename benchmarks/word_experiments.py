@@ -51,6 +51,8 @@ SMALL = SmallTask().with_options(
     curriculum=200,
     multi_step=0.0,
     distracted=0.0,
+    marks=False,
+    batch_size=32,
 )
 
 

@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from explorer.problems.words.domains import ToolDomain
-from explorer.problems.words.shorthand import shorthand
 from explorer.training.word_results import MODELS, TOOL
 from explorer.ui import word_results, words
 from explorer.ui.frame import open_page
@@ -24,7 +22,7 @@ if ask.open:
     with ask:
         typed = words.story_box()
         with refusals():
-            words.show_reading(shorthand(ToolDomain().read(typed).text))
+            words.show_reading(typed)
         direct, tool = st.columns(2, gap="large", border=True)
         with direct:
             st.subheader("`word-direct` works it out itself", anchor=False)

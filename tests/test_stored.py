@@ -26,3 +26,13 @@ def test_a_run_of_format_1_keeps_its_history_and_resumes(tmp_path):
     assert (after.step, after.finished) == (8, True)
     assert list(after.points[: len(before.points)]) == list(before.points)
     assert load(run).domain.digits == 1
+
+
+def test_a_word_run_from_before_the_marks_is_read_and_resumed_without_them(tmp_path):
+    run = shutil.copytree(STORED / "word-run-1", tmp_path / "run")
+    story, prompt = "Al has 2 hats. How many hats?", "<question>AlHas 2Hats.HowManyHats?"
+    assert load(run).ask(story).question.prompt == prompt
+    with pytest.raises(SystemExit, match="0"):
+        main(["train", "word-tool", "--out", str(run), "--resume"])
+    assert History.read(run).finished
+    assert load(run).ask(story).question.prompt == prompt

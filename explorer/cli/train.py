@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from explorer import catalog
-from explorer.cli.shared import AsJson, Calculators, Force, Out, print_fields
+from explorer.cli.shared import AsJson, Calculators, Force, Out, import_runtime, print_fields
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
 from explorer.training.history import HISTORY_FILE, History, check_run_destination
@@ -35,12 +35,12 @@ def train(
     task = catalog.task(model)
     options = read_options(task, recipe or []) | ({} if seed is None else {"seed": seed})
     if resume and (out / HISTORY_FILE).exists() and (begun := History.read(out)).name == model:
-        # So that resuming needs no option repeated. JSON has turned tuples into lists.
-        options = {k: tuple(v) if type(v) is list else v for k, v in begun.recipe.items()} | options
+        options = task.recipe.completed(begun.recipe) | options  # none need be repeated
     task = task.with_options(**options)
     catalog.check_memory(model, task.parameters, catalog.MEMORY_CAP, "a smaller size")
     check_run_destination(out, resume, force)
 
+    import_runtime()
     from tqdm import tqdm
 
     from explorer.training import loop

@@ -10,7 +10,7 @@ from explorer.runtime.model import Model
 
 
 def takes(domain: Domain, call: str) -> bool:
-    """Divisions, and operands that are negative or too long, stay with the exact evaluator."""
+    """Divisions, and operands that are negative, not whole or too long, stay with the evaluator."""
     try:
         domain.read(call)
     except Refusal:
@@ -18,7 +18,7 @@ def takes(domain: Domain, call: str) -> bool:
     return True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CallingDomain(ToolDomain):
     callee: Model
 
@@ -34,4 +34,4 @@ def calling(word_model: Model, callee: Model) -> Model:
     """The same weights, with `callee` answering every call that it takes."""
     if not isinstance(word_model.domain, ToolDomain):
         raise Refusal(f"{word_model.name} makes no calls; only word-tool can be given a tool.")
-    return replace(word_model, domain=CallingDomain(callee))
+    return replace(word_model, domain=CallingDomain(word_model.domain.marks, callee=callee))

@@ -12,7 +12,6 @@ from explorer.problems.vocabulary import PAD_ID
 from explorer.runtime.model import CONSTRUCTION_LOCK, Model, llama_config
 from explorer.training.task import Example, Recipe, Task
 
-NO_LOSS = -100  # the target that cross_entropy ignores
 PASS_COST = 200  # the overhead of a forward and backward pass on a CPU, in tokens
 PASS_TOKENS = 2048  # a larger pass would fall out of the processor's cache
 WIDTH_STEP = 16  # bfloat16 kernels are generated for each new shape, so long rows share a few
@@ -68,14 +67,14 @@ def similar_lengths(examples: Sequence[Example]) -> Iterator[list[Example]]:
     yield group
 
 
-def inputs_and_targets(examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
-    """Both (rows, tokens). Padding goes on the right, where no real token can see it."""
+def as_tensors(examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
+    """`ids` and `learnt`, (rows, tokens). Padding goes on the right, where no token can see it."""
     shape = (len(examples), max(map(padded_width, examples)) + 1)
-    ids, learnt = np.full(shape, PAD_ID, dtype=np.int64), np.zeros(shape, dtype=bool)
+    ids, learnt = np.full(shape, PAD_ID, dtype=np.int64), np.zeros(shape, dtype=np.float32)
     for row, example in enumerate(examples):
         ids[row, : len(example.ids)] = example.ids
         learnt[row, : len(example.ids)] = example.learnt
-    return torch.tensor(ids[:, :-1]), torch.tensor(np.where(learnt, ids, NO_LOSS)[:, 1:])
+    return torch.tensor(ids), torch.tensor(learnt)
 
 
 def plain_attention(
@@ -127,13 +126,13 @@ class Learner:
         ]
 
     def learn(self, examples: Sequence[Example], rate: float) -> float:
-        """Take one step, and return the mean loss of the tokens that bear loss."""
+        """Take one step, and return the weighted mean loss of its tokens."""
         groups = similar_lengths(examples) if self.device.type == "cpu" else [examples]
-        passes = [inputs_and_targets(group) for group in groups]
-        scored = sum(int((targets != NO_LOSS).sum()) for _, targets in passes)
+        passes = [as_tensors(group) for group in groups]
+        scored = sum(float(learnt.sum()) for _, learnt in passes)
         mean_loss = 0.0
-        for inputs, targets in passes:
-            loss = self._summed_loss(inputs.to(self.device), targets.to(self.device)) / scored
+        for ids, learnt in passes:
+            loss = self._summed_loss(ids.to(self.device), learnt.to(self.device)) / scored
             torch.autograd.backward(loss)
             mean_loss += loss.item()
         torch.nn.utils.clip_grad_norm_(self.weights, 1.0, foreach=True)
@@ -144,16 +143,18 @@ class Learner:
             optimizer.zero_grad()
         return mean_loss
 
-    def _summed_loss(self, inputs: Tensor, targets: Tensor) -> Tensor:
+    def _summed_loss(self, ids: Tensor, learnt: Tensor) -> Tensor:
+        inputs, targets, weights = ids[:, :-1].contiguous(), ids[:, 1:], learnt[:, 1:]
         body = self.llama.model
         hidden = body.embed_tokens(inputs)  # (rows, tokens, hidden)
         turns = body.rotary_emb(hidden, torch.arange(inputs.shape[1], device=self.device)[None])
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.recipe.bfloat16):
             for layer in body.layers:
                 hidden = self.through_layer(layer, hidden, turns)
-        scored = targets != NO_LOSS
+        scored = weights > 0
         logits = self.llama.lm_head(body.norm(hidden[scored]))  # (scored tokens, vocabulary)
-        return torch.nn.functional.cross_entropy(logits, targets[scored], reduction="sum")
+        losses = torch.nn.functional.cross_entropy(logits, targets[scored], reduction="none")
+        return losses @ weights[scored]
 
     def copy_weights(self) -> dict[str, Tensor]:
         named = self.llama.named_parameters()

@@ -128,8 +128,8 @@ def saved_run(folder: Path, task: Task[Recipe], resume: bool, force: bool) -> Sn
     if not resume or not (folder / STATE_FILE).is_file():
         return None
     snapshot = Snapshot.read(folder / STATE_FILE)
-    before = {"model": snapshot.history.name, **snapshot.history.recipe}
-    now = {"model": task.name, **json.loads(json.dumps(asdict(task.recipe)))}
+    before = {"model": snapshot.history.name, **task.recipe.completed(snapshot.history.recipe)}
+    now = {"model": task.name, **asdict(task.recipe)}
     for option, value in before.items():
         if now.get(option) != value:
             raise Refusal(

@@ -2,8 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from explorer.problems.domain import Domain, Question
@@ -56,6 +56,12 @@ class Recipe:
         if self.optimizer not in OPTIMIZERS:
             raise Refusal(f"The optimizer must be adamw or muon, not {self.optimizer!r}.")
 
+    @classmethod
+    def completed(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """A stored recipe's options. One that it lacks did not exist yet, so a new option's
+        default must do what was done without it. JSON has turned tuples into lists."""
+        return asdict(cls()) | {k: tuple(v) if type(v) is list else v for k, v in stored.items()}
+
     def rate(self, step: int) -> float:
         """The learning rate of a step, counted from 0: up, level, and down again."""
         up = (step + 1) / max(1.0, self.warmup * self.steps)
@@ -67,20 +73,21 @@ class Example(NamedTuple):
     """A row of training text, from the start token on."""
 
     ids: Sequence[int]
-    learnt: Sequence[bool]  # for each token: is the model scored on predicting it?
+    learnt: Sequence[float]  # for each token, the weight of its loss: usually False or True
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, *spans: tuple[str, bool]) -> Self:
-        """Join spans of (text, whether it bears loss).
+    def of(cls, vocabulary: Vocabulary, *spans: tuple[str, float]) -> Self:
+        """Join spans of (text, the weight of its loss).
 
         >>> Example.of(Vocabulary(("1", "=")), ("1=", False), ("1</s>", True))
         Example(ids=[1, 4, 5, 4, 2], learnt=[False, False, False, True, True])
         """
-        ids, learnt = [START_ID], [False]
-        for text, bears_loss in spans:
+        ids = [START_ID]
+        learnt: list[float] = [False]
+        for text, weight in spans:
             tokens = vocabulary.encode(text)
             ids += tokens
-            learnt += [bears_loss] * len(tokens)
+            learnt += [weight] * len(tokens)
         return cls(ids, learnt)
 
 

@@ -6,53 +6,70 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from random import Random
+from typing import TypeVar
 
 from explorer.problems.domain import Question
 from explorer.problems.vocabulary import Vocabulary
-from explorer.problems.words.domains import DirectDomain, Span, ToolDomain, WordDomain
+from explorer.problems.words.decimals import with_decimals
+from explorer.problems.words.domains import DirectDomain, ToolDomain, WordDomain
 from explorer.problems.words.grammar import Step
-from explorer.problems.words.lexicon import invented
-from explorer.problems.words.noise import with_noise
+from explorer.problems.words.marks import MARKED_VOCABULARY
+from explorer.problems.words.noise import with_noise, with_one_spelt_out
 from explorer.problems.words.numbers import SMALL, USUAL, Numbers
-from explorer.problems.words.shorthand import ANSWER, QUESTION, VOCABULARY, shorthand
-from explorer.problems.words.stories import TRAINING_WORDING, Story, Storyteller, held_out
+from explorer.problems.words.shorthand import ANSWER, VOCABULARY, shorthand
+from explorer.problems.words.stories import (
+    TRAINING_WORDING,
+    WIDE_WORDING,
+    Storyteller,
+    held_out,
+)
 from explorer.problems.words.suites import SUITES, held_out_stories
 from explorer.refusal import Refusal
 from explorer.training.task import Example, Recipe, Task
 
 DRILLS = ("lexicon", "drills")
 FEW = ("lexicon", "few")
-# Once it can copy numbers, word-tool is drilled for a while on which word a number belongs to.
-LOOKUP_STEPS = range(4200, 7000)
+WORDINGS, LOSSES = ("wide", "full", "few"), ("answer", "repeats", "all", "fading")
+RETOLD = 0.65  # share of the wide wording's stories that draw on the retellings too
+DECIMALS = 0.04  # and that are given numbers which are not whole
+FADE = (0.2, 0.005)  # the weight of the story's own loss, at the first step and the last
 storyteller = cache(Storyteller)
 
 
 @dataclass(frozen=True)
 class WordRecipe(Recipe):
-    wording: str = "full"  # or "few": one template an operation, with no noise
-    loss_on: str = "answer"  # "repeats" adds the story's repeated words; "all", the whole story
+    wording: str = "full"  # "wide" adds the retellings; "few" is one template an operation
+    loss_on: str = "answer"  # the others add some of the story: see `scored_spans`
     multi_step: float = 0.3  # share of the stories, once the curriculum is over
     distracted: float = 0.4  # likewise
     curriculum: int = 1000  # steps over which drills give way to full stories
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.wording not in ("full", "few"):
-            raise Refusal(f"wording must be full or few, not {self.wording!r}.")
-        if self.loss_on not in ("answer", "repeats", "all"):
-            raise Refusal(f"loss_on must be answer, repeats or all, not {self.loss_on!r}.")
+        if self.wording not in WORDINGS:
+            raise Refusal(f"wording must be one of {', '.join(WORDINGS)}, not {self.wording!r}.")
+        if self.loss_on not in LOSSES:
+            raise Refusal(f"loss_on must be one of {', '.join(LOSSES)}, not {self.loss_on!r}.")
         for name in ("multi_step", "distracted"):
             if not 0 <= getattr(self, name) <= 1:
                 raise Refusal(f"{name} must be from 0 to 1, not {getattr(self, name)}.")
 
 
-def scored_spans(prompt: str, loss_on: str) -> list[Span]:
-    """To finish a word that came before, a model must look back for it. That is the very skill
-    which tells it whose apples a question is about.
+@dataclass(frozen=True)
+class ToolRecipe(WordRecipe):
+    marks: bool = False  # the shorthand marks the words that recur
 
-    >>> scored_spans("AppleAndApple", "repeats")
+
+def scored_spans(prompt: str, loss_on: str, progress: float) -> Sequence[tuple[str, float]]:
+    """Predicting the story teaches a model its words far sooner than the few tokens of a call
+    can. "fading" begins with that, and ends with hardly any loss but the answer's. "repeats"
+    scores only the endings of words that came before.
+
+    >>> scored_spans("AppleAndApple", "repeats", progress=0.5)
     [('AppleAndA', False), ('pple', True), ('', False)]
     """
+    if loss_on == "fading":
+        return [(prompt, FADE[0] ** (1 - progress) * FADE[1] ** progress)]
     if loss_on != "repeats":
         return [(prompt, loss_on == "all")]
     spans, seen, done = [], set(), 0
@@ -64,7 +81,10 @@ def scored_spans(prompt: str, loss_on: str) -> list[Span]:
     return [*spans, (prompt[done:], False)]
 
 
-class WordTask(Task[WordRecipe]):
+R = TypeVar("R", bound=WordRecipe, covariant=True)
+
+
+class WordTask(Task[R]):
     @property
     def vocabulary(self) -> Vocabulary:
         return VOCABULARY
@@ -88,7 +108,7 @@ class WordTask(Task[WordRecipe]):
         """The first `noisy` stories of the batch may have invented words and noise."""
         recipe, rng = self.recipe, Random(f"stories {self.recipe.seed} {step}")
         grown = min(1.0, (step + 1) / max(1, recipe.curriculum))
-        varied = recipe.wording == "full"
+        varied = recipe.wording != "few"
         examples: list[Example] = []
         while len(examples) < recipe.batch_size:
             if not varied:
@@ -99,64 +119,66 @@ class WordTask(Task[WordRecipe]):
                 steps = (2, 3) if rng.random() < recipe.multi_step else (1,)
                 distracted = float(rng.random() < recipe.distracted)
                 evenly = rng.random() < 0.4
-                teller = storyteller(TRAINING_WORDING, steps, numbers, distracted, evenly)
+                wide = recipe.wording == "wide" and rng.random() < RETOLD
+                wording = WIDE_WORDING if wide else TRAINING_WORDING
+                teller = storyteller(wording, steps, numbers, distracted, evenly)
             rough = varied and len(examples) < noisy
             story = teller.tell(rng, invent=rough and rng.random() < 0.6)
-            if example := self.example(story, with_noise(story.text, rng) if rough else story.text):
-                examples.append(example)
+            if recipe.wording == "wide" and rng.random() < DECIMALS:
+                story = with_decimals(story, rng)
+            text = with_noise(story.text, rng) if rough else story.text
+            if recipe.wording == "wide":
+                text = with_one_spelt_out(text, rng)
+            if not held_out(shorthand(text)):
+                told = scored_spans(self.domain.prompt(text), recipe.loss_on, step / recipe.steps)
+                working = self.domain.working(story.calls)
+                examples.append(Example.of(self.vocabulary, *told, *working))
         return examples
-
-    def example(self, story: Story, text: str) -> Example | None:
-        """None if the problem is held out."""
-        if held_out(spelt := shorthand(text)):
-            return None
-        prompt = scored_spans(self.domain.prompt(spelt), self.recipe.loss_on)
-        return Example.of(VOCABULARY, *prompt, *self.domain.working(story.calls))
 
 
 @dataclass(frozen=True)
-class WordToolTask(WordTask):
+class WordToolTask(WordTask[ToolRecipe]):
     name = "word-tool"
     pays_with = "examples and a tool"
     summary = "Reads a word problem, and hands the arithmetic to a calculator."
 
-    recipe: WordRecipe = WordRecipe(
+    recipe: ToolRecipe = ToolRecipe(
         layers=4,
-        hidden_size=128,
-        mlp_size=256,
-        heads=4,
-        steps=14_000,
-        batch_size=32,
-        learning_rate=4e-3,
-        warmup=100 / 14_000,
+        hidden_size=160,
+        mlp_size=320,
+        heads=5,
+        steps=20_000,
+        batch_size=48,
+        learning_rate=3e-3,
+        warmup=0.005,
         cooldown=0.7,
         validate_every=1000,
         bfloat16=True,
         compile=True,
-        loss_on="repeats",
+        wording="wide",
+        loss_on="fading",
+        curriculum=300,
+        marks=True,
     )
 
     @property
+    def vocabulary(self) -> Vocabulary:
+        return MARKED_VOCABULARY if self.recipe.marks else VOCABULARY
+
+    @property
     def domain(self) -> ToolDomain:
-        return ToolDomain()
+        return ToolDomain(self.recipe.marks)
 
     def validation(self) -> Sequence[Question]:
         sets = ("one step", "one step, distractors", "two and three steps, distractors", "tuning")
-        return self.validation_on(dict.fromkeys(sets, 100))
+        return self.validation_on(dict.fromkeys(sets, 250))
 
     def batch(self, step: int) -> Sequence[Example]:
-        examples = self.stories(step, USUAL, noisy=self.recipe.batch_size)
-        if step in LOOKUP_STEPS:
-            rng = Random(f"lookups {self.recipe.seed} {step}")
-            drills = storyteller(DRILLS, (1,), USUAL, 1.0)
-            told = (drills.tell(rng, invent=True) for _ in range(6))
-            examples += [e for story in told if (e := self.example(story, story.text))]
-            examples += [lookups(rng) for _ in range(8)]
-        return examples
+        return self.stories(step, USUAL, noisy=self.recipe.batch_size)
 
 
 @dataclass(frozen=True)
-class WordDirectTask(WordTask):
+class WordDirectTask(WordTask[WordRecipe]):
     name = "word-direct"
     pays_with = "examples"
     summary = "Reads a word problem, and does the arithmetic itself."
@@ -202,13 +224,3 @@ def bare_sums(rng: Random, width: int = 48) -> Example:
         if length > width:
             return Example.of(VOCABULARY, *spans)
         spans += [(asked, False), (result, True)]
-
-
-def lookups(rng: Random) -> Example:
-    """`7 figs, 53 eggs, 178 buses. eggs 53, buses 178, figs 7,`: the recalled numbers count."""
-    facts = [(invented(rng), USUAL.draw(rng)) for _ in range(3)]
-    fact = rng.choice(("{1} {0}", "{1} {0}", "{1} {0}", "{0} has {1}"))
-    spans = [(QUESTION + shorthand(", ".join(fact.format(*pair) for pair in facts) + "."), False)]
-    for word, number in rng.sample(facts, len(facts)):
-        spans += [(shorthand(word) + " ", False), (f"{number},", True)]
-    return Example.of(VOCABULARY, *spans)

@@ -9,6 +9,7 @@ import streamlit as st
 from explorer.figures.scores import percent
 from explorer.problems.domain import Question
 from explorer.problems.words.domains import ToolDomain
+from explorer.problems.words.marks import ASKED, REPEATED, marked_shorthand
 from explorer.problems.words.shorthand import ANSWER, CALL, RESULT
 from explorer.problems.words.tool import Exchange, exchanges
 from explorer.training.word_results import DIRECT, REAL_PROBLEMS, TOOL, results
@@ -90,5 +91,11 @@ def _say_if_unchecked(name: str, question: Question) -> None:
         )
 
 
-def show_reading(spelt: str) -> None:
-    st.caption(f"Both read it in shorthand, one character at a time: {plain(spelt)}")
+def show_reading(typed: str) -> None:
+    spelt = marked_shorthand(ToolDomain().read(typed).text)
+    st.caption(
+        f"Both read it in shorthand: {plain(spelt)}",
+        help=f"Each word keeps four letters, and is read a letter at a time. Only `{TOOL}` is "
+        f"given the marks: `{ASKED}` on a word that recurs in the question, and `{REPEATED}` on "
+        "one that recurs elsewhere.",
+    )

@@ -18,7 +18,7 @@ def test_both_models_answer_and_the_switch_changes_the_tool(visitor):
     expect(page.get_by_text("✓ right")).to_have_count(0)
     box.fill("Five apples")
     box.press("Enter")
-    expect(page.get_by_text("write them in digits")).to_be_visible()
+    expect(page.get_by_text("has no numbers")).to_be_visible()
 
 
 def test_the_measurements_are_drawn(visitor):

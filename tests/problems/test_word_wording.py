@@ -1,19 +1,21 @@
 """The reworded test sets are frozen, and training can tell none of their stories."""
 
 import re
+from functools import cache
 from hashlib import sha256
 from random import Random
 
 import pytest
 
 from explorer.problems.words.grammar import WORDING, Choice, Piece, Slot, Tensed, read_grammar
-from explorer.problems.words.stories import TRAINING_WORDING, Storyteller
+from explorer.problems.words.stories import WIDE_WORDING, Storyteller
 from explorer.problems.words.suites import REWORDINGS, SUITES
 from explorer.problems.words.telling import Telling
 
-TRAINING = read_grammar(*TRAINING_WORDING, "drills", "few")
+TRAINING = read_grammar(*WIDE_WORDING, "drills", "few")
 
 
+@cache
 def words_of(text):
     """Case, punctuation and a/an make no difference."""
     return tuple("a" if w == "an" else w for w in re.findall("[a-z]+|[0-9]+", text.lower()))
@@ -32,12 +34,16 @@ def ends(template, words, starts, names):
         spans = ((s, end) for s in starts for end in range(s, len(words) + 1))
         return {end for s, end in spans if words[s:end] in phrases}
 
+    def after_one_of(*texts):
+        phrases = [words_of(text) for text in texts]
+        return {s + len(p) for s in starts for p in phrases if words[s : s + len(p)] == p}
+
     for part in template:
         match part:
             case str():
-                starts = after({words_of(part)})
+                starts = after_one_of(part)
             case Tensed():
-                starts = after({words_of(form) for form in part})
+                starts = after_one_of(*part)
             case Choice(options):
                 starts = {end for option in options for end in ends(option, words, starts, names)}
             case Piece(name, renamed, optional):
@@ -77,7 +83,7 @@ def training_can_tell(text):
 
 
 def test_the_check_recognises_what_training_does_tell():
-    teller, rng = Storyteller(distracted=0.3), Random(0)
+    teller, rng = Storyteller(WIDE_WORDING, distracted=0.3), Random(0)
     for _ in range(40):
         text = teller.tell(rng).text
         assert training_can_tell(text), text

@@ -7,10 +7,13 @@ import pytest
 
 from explorer.problems.domain import Attempt
 from explorer.problems.vocabulary import END, UNKNOWN_ID
+from explorer.problems.words.decimals import with_decimals
 from explorer.problems.words.domains import DirectDomain, ToolDomain
+from explorer.problems.words.marks import marked_shorthand
 from explorer.problems.words.noise import with_noise
+from explorer.problems.words.number_words import TEENS, TENS, UNITS, in_digits
 from explorer.problems.words.shorthand import VOCABULARY, shorthand
-from explorer.problems.words.stories import Call, Story, Storyteller, held_out
+from explorer.problems.words.stories import WIDE_WORDING, Call, Story, Storyteller, held_out
 from explorer.problems.words.suites import SUITES, held_out_stories
 from explorer.problems.words.tool import MAX_CALLS, BadCall, calculator, evaluate, exchanges
 from explorer.refusal import Refusal
@@ -35,8 +38,8 @@ def test_stories_are_true_and_hold_exactly_their_numbers(name):
 
 
 def test_every_template_can_be_told_with_and_without_distractors():
-    teller, rng = Storyteller(distracted=0.5, evenly=True), Random(0)
-    stories = [teller.tell(rng, invent=True) for _ in range(2000)]
+    teller, rng = Storyteller(WIDE_WORDING, distracted=0.5, evenly=True), Random(0)
+    stories = [teller.tell(rng, invent=True) for _ in range(5000)]
     assert {story.kind for story in stories} == {kind.name for kind in teller.kinds}
     assert not any(re.search(r"[{}<>|()\0]", story.text) for story in stories)
 
@@ -74,6 +77,68 @@ def test_spellings_of_one_problem_give_one_prompt(typed):
     assert ToolDomain().read(typed).prompt == "<question>MrLeeShopHas 1200Appl.HowMany?"
 
 
+def test_marks_are_all_that_marked_shorthand_adds():
+    teller, rng = Storyteller(WIDE_WORDING, distracted=0.5), Random(0)
+    for _ in range(300):
+        text = with_noise(teller.tell(rng).text, rng)
+        assert re.sub("[!~]", "", marked_shorthand(text)) == shorthand(text)
+
+
+@pytest.mark.parametrize(
+    ("story", "marked"),
+    [
+        ("How many boxes? Al has 2 hats, 1 box.", "HowMany!Boxe?AlHas 2Hats,! 1Box."),
+        ("Al has 2 hats. Al has 3. Count the hats", "~AlHas! 2Hats.~AlHas 3.CounThe!Hats"),
+        ("Wow! ~5 hats", "Wow. 5Hats"),  # nobody can type a mark
+    ],
+)
+def test_marks_follow_the_question_wherever_it_stands(story, marked):
+    assert marked_shorthand(story) == marked
+
+
+def spelt_out(number):
+    for size, name in ((1000, "thousand"), (100, "hundred")):
+        if number >= size:
+            rest = number % size
+            return f"{spelt_out(number // size)} {name}" + f" and {spelt_out(rest)}" * bool(rest)
+    small = ["", *UNITS.split(), *TEENS.split()]
+    if number < 20:
+        return small[number]
+    return f"{TENS.split()[number // 10 - 2]}-{small[number % 10]}".rstrip("-")
+
+
+def test_a_number_in_words_reads_as_its_digits():
+    for number in [*range(2, 130), *Random(0).sample(range(130, 1_000_000), 500)]:
+        assert in_digits(f"{spelt_out(number).title()} figs") == f"{number} figs"
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("between twenty and five", "between 20 and 5"),
+        ("a hundred tents, often sixteen each", "100 tents, often 16 each"),
+        ("twelve hundred, then a thousand", "1200, then 1000"),
+        ("On the second day no one ate the two-thirds", None),
+        ("the twenty-first of two million", None),
+    ],
+)
+def test_only_plain_amounts_are_put_into_digits(typed, read):
+    assert in_digits(typed) == (read or typed)
+
+
+def test_a_story_with_decimals_stays_true():
+    teller, rng, changed = Storyteller(WIDE_WORDING, steps=(1,), distracted=0.5), Random(0), 0
+    for _ in range(300):
+        whole = teller.tell(rng)
+        if (story := with_decimals(whole, rng)) != whole:
+            left, operator, right = story.expression.split()
+            assert {left, right} <= set(re.findall(r"[0-9]+(?:\.[0-9]+)?", story.text))
+            exact = eval(f"Fraction('{left}') {operator} Fraction('{right}')")
+            assert Fraction(story.answer) == exact >= 0
+            changed += 1
+    assert changed > 200
+
+
 def test_numbers_side_by_side_stay_apart():
     assert ToolDomain().read("In room 5 120 sit. 2.5 each").prompt.endswith(" 5 120Sit. 2.5Each")
 
@@ -84,7 +149,7 @@ def test_typed_control_tokens_and_strange_characters_are_only_text():
 
 
 @pytest.mark.parametrize(
-    ("typed", "cause"), [("", "empty"), ("Five apples", "digits"), ("1 " * 501, "1,000")]
+    ("typed", "cause"), [("", "empty"), ("Some apples", "no numbers"), ("1 " * 501, "1,000")]
 )
 def test_refusals(typed, cause):
     with pytest.raises(Refusal, match=cause):
@@ -100,7 +165,7 @@ def test_the_truth_is_known_for_examples_only():
 def test_the_evaluator_is_exact():
     assert evaluate(f"{10**30 + 1} * 3") == str(3 * 10**30 + 3)
     assert [evaluate(c) for c in ("0.1 + 0.2", "7/2 * 2", "3 - 5", "-2 - -2")] == [
-        *("3/10", "7", "-2", "0")
+        *("0.3", "7", "-2", "0")
     ]
 
 

@@ -153,18 +153,18 @@ def test_a_run_that_diverges_says_so(tmp_path):
 def test_the_loss_is_the_stock_models_on_the_marked_tokens(bfloat16, tolerance):
     task = TINY.with_options(bfloat16=bfloat16, layers=2)
     examples = [
-        Example.of(VOCABULARY, ("12+7=" * n, False), ("91" * n, True), ("+", False), ("5", True))
+        Example.of(VOCABULARY, ("12+7=" * n, False), ("91" * n, True), ("+", False), ("5", 0.3))
         for n in (1, 30, 2, 9, 1, 31)
     ]
     assert len(list(learner.similar_lengths(examples))) > 1
-    stock, losses = learner.random_model(task).llama, []
+    stock, total = learner.random_model(task).llama, 0.0
     for ids, learnt in examples:
         tokens = torch.tensor(ids)
         logits = stock(input_ids=tokens[None, :-1]).logits[0]
         each = torch.nn.functional.cross_entropy(logits, tokens[1:], reduction="none")
-        losses += each[torch.tensor(learnt[1:])].tolist()
+        total += (each @ torch.tensor(learnt[1:])).item()
     loss = learner.Learner(task).learn(examples, 1e-3)
-    assert loss == pytest.approx(sum(losses) / len(losses), rel=tolerance)
+    assert loss == pytest.approx(total / sum(sum(e.learnt) for e in examples), rel=tolerance)
 
 
 @pytest.mark.parametrize(

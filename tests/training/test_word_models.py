@@ -1,11 +1,12 @@
 import json
+import re
 from dataclasses import asdict
 
 import pytest
 
 from explorer import catalog
 from explorer.paths import SHIPPED_MODELS
-from explorer.problems.words.shorthand import VOCABULARY
+from explorer.problems.words.marks import MARKED_VOCABULARY as VOCABULARY
 from explorer.problems.words.stories import held_out
 from explorer.problems.words.suites import SUITES, held_out_stories
 from explorer.refusal import Refusal
@@ -14,7 +15,7 @@ from explorer.runtime.intervene import Force, damaged
 from explorer.runtime.verify import verify
 from explorer.training.history import History
 from explorer.training.word_results import MODELS, results
-from explorer.training.words import WordToolTask
+from explorer.training.words import FADE, WordToolTask
 from explorer.ui.lessons import tools
 
 
@@ -32,7 +33,7 @@ def test_training_is_seeded_and_never_shows_a_held_out_problem():
     assert task.batch(5) == task.batch(5) != task.with_options(seed=1).batch(5)
     for step in range(0, 2000, 100):
         for example in task.batch(step):
-            text = VOCABULARY.decode(example.ids)
+            text = re.sub("[!~]", "", VOCABULARY.decode(example.ids))
             assert not held_out(text.removeprefix("<s><question>").partition("<call>")[0])
 
 
@@ -43,6 +44,13 @@ def test_the_tools_results_never_bear_loss_and_the_story_only_if_asked():
         assert "<result><answer>" in scored(on_answer)
         assert scored(on_all).startswith("<question>")
         assert scored(on_all).endswith(scored(on_answer))
+
+
+def test_the_storys_loss_fades_and_the_answers_does_not():
+    task = WordToolTask()
+    first, last = (task.batch(step)[0].learnt for step in (0, task.recipe.steps - 1))
+    assert (first[1], last[1]) == pytest.approx(FADE, rel=0.01)
+    assert first[-1] == last[-1] == 1
 
 
 @pytest.mark.parametrize("name", MODELS)

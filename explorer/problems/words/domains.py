@@ -10,6 +10,8 @@ from explorer.problems.domain import Attempt, Domain, Question, Tool
 from explorer.problems.typed import join_thousands, tidy
 from explorer.problems.vocabulary import END
 from explorer.problems.words.findings import errors, tool_use
+from explorer.problems.words.marks import marked_shorthand
+from explorer.problems.words.number_words import in_digits
 from explorer.problems.words.shorthand import ANSWER, CALL, QUESTION, RESULT, shorthand
 from explorer.problems.words.stories import Call, Story, Storyteller
 from explorer.problems.words.suites import SUITES, held_out_stories
@@ -33,19 +35,19 @@ class WordDomain(Domain):
     teller: ClassVar[Storyteller]  # what `sample` draws from
 
     @abstractmethod
-    def prompt(self, spelt: str) -> str:
-        """What the model is given, for a story in shorthand."""
+    def prompt(self, story: str) -> str:
+        """What the model is given."""
 
     @abstractmethod
     def working(self, calls: tuple[Call, ...]) -> list[Span]:
         """What a perfect model and its tool would write."""
 
     def read(self, typed: str) -> Question:
-        text = join_thousands(tidy(typed), marks=",")
+        text = in_digits(join_thousands(tidy(typed), marks=","))
         if not re.search("[0-9]", text):
-            raise Refusal("The problem has no numbers; write them in digits, as in 12 apples.")
+            raise Refusal("The problem has no numbers; give some, as in 12 apples.")
         expected = EXAMPLES.get(text)
-        return Question(text, self.prompt(shorthand(text)), (expected and str(expected)) or None)
+        return Question(text, self.prompt(text), (expected and str(expected)) or None)
 
     def question(self, story: Story) -> Question:
         slices = {
@@ -54,7 +56,7 @@ class WordDomain(Domain):
             "answer length": str(len(story.answer)),
         }
         draft = "".join(text for text, _ in self.working(story.calls))
-        prompt = self.prompt(shorthand(story.text))
+        prompt = self.prompt(story.text)
         return Question(story.text, prompt, story.answer, draft, tuple(slices.items()))
 
     def sample(self, count: int, seed: int) -> Iterator[Question]:
@@ -75,8 +77,8 @@ class DirectDomain(WordDomain):
     kind = "word-direct"
     teller = SUITES["one step, small numbers"]
 
-    def prompt(self, spelt: str) -> str:
-        return QUESTION + spelt + ANSWER
+    def prompt(self, story: str) -> str:
+        return QUESTION + shorthand(story) + ANSWER
 
     def working(self, calls: tuple[Call, ...]) -> list[Span]:
         sums = (f"{call.left}{call.operator}{call.right}={call.result}" for call in calls)
@@ -93,8 +95,10 @@ class ToolDomain(WordDomain):
     kind = "word-tool"
     teller = SUITES["everything"]
 
-    def prompt(self, spelt: str) -> str:
-        return QUESTION + spelt
+    marks: bool = False
+
+    def prompt(self, story: str) -> str:
+        return QUESTION + (marked_shorthand if self.marks else shorthand)(story)
 
     def working(self, calls: tuple[Call, ...]) -> list[Span]:
         spans = []

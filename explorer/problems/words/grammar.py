@@ -73,10 +73,10 @@ def read_grammar(*names: str) -> Grammar:
                     grammar.words.setdefault(slot, []).extend(words)
             elif meaning:
                 kind, _, weight = title.rpartition(" ")
-                steps = tuple(Step(*step) for step in meaning.split("; "))
+                steps = tuple(Step(*re.split("([-+*/])", step)) for step in meaning.split("; "))
                 grammar.kinds.append(Kind(kind, int(weight), steps, read_templates(lines)))
             else:
-                grammar.pieces[title] = read_templates(lines)
+                grammar.pieces.setdefault(title, []).extend(read_templates(lines))
     return grammar
 
 

@@ -1,5 +1,6 @@
 """Damage done to training stories, so that a model learns to read past what it does not know."""
 
+import re
 from random import Random
 
 from explorer.problems.words.lexicon import invented
@@ -24,7 +25,7 @@ def with_noise(story: str, rng: Random) -> str:
     if not rate:
         return story
     words = [*chatter(rng, 7), "."] if rng.random() < 0.15 else []
-    for word in story.replace(".", " .").replace("?", " ?").replace(",", " ,").split():
+    for word in re.sub(r"[?,]|\.(?![0-9])", r" \g<0>", story).split():
         if rng.random() >= rate:
             words.append(word)
             continue
@@ -38,3 +39,8 @@ def with_noise(story: str, rng: Random) -> str:
         elif damage < 0.8 and words and words[-1].isalpha():
             words.insert(-1, word)
     return " ".join(words)
+
+
+def with_one_spelt_out(story: str, rng: Random) -> str:
+    """Typed numbers are put into digits, all but "one": a model must learn when it is an amount."""
+    return re.sub(r"(?<![0-9$.])1(?![.]?[0-9])", lambda _: rng.choice(("1", "1", "one")), story)

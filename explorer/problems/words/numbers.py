@@ -24,8 +24,9 @@ class Numbers:
 
     def for_steps(self, steps: tuple[Step, ...], rng: Random) -> dict[str, int]:
         """The value of each number and each result."""
+        implied = {name: int(name) for step in steps for name in step if name.isdigit()}
         while True:
-            values: dict[str, int] = {}
+            values = dict(implied)
             for (left, operator, right), result in zip(steps, RESULTS, strict=False):
                 operands = self.operands(values.get(left), operator, values.get(right), rng)
                 if operands is None:

@@ -25,8 +25,13 @@ def shorthand(story: str) -> str:
     >>> shorthand("Sara's basket holds 26 apples. How many are left?")
     'SaraBaskHold 26Appl.HowManyAreLeft?'
     """
-    pieces = PIECE.findall(SILENT.sub(r"\1 ", story.lower()))
-    return "".join(
-        f" {piece}" if piece[0].isdigit() else SIGNS.get(piece) or piece[:LETTERS_KEPT].title()
-        for piece in pieces
-    )
+    return "".join(map(spelt, pieces_of(story)))
+
+
+def pieces_of(story: str) -> list[str]:
+    """Its words, in lower case, and its numbers and signs."""
+    return PIECE.findall(SILENT.sub(r"\1 ", story.lower()))
+
+
+def spelt(piece: str) -> str:
+    return f" {piece}" if piece[0].isdigit() else SIGNS.get(piece) or piece[:LETTERS_KEPT].title()

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from itertools import groupby
 from random import Random
@@ -13,13 +14,15 @@ from explorer.problems.words.shorthand import shorthand
 from explorer.problems.words.telling import Telling
 
 TRAINING_WORDING = ("lexicon", "sentences", "stories")
+RETELLINGS = ("pieces", "changes", "comparisons", "groups", "implied")
+WIDE_WORDING = (*TRAINING_WORDING, *(f"retellings/{name}" for name in RETELLINGS))
 
 
 class Call(NamedTuple):
-    left: int
+    left: int | Decimal
     operator: str
-    right: int
-    result: int
+    right: int | Decimal
+    result: int | str
 
     def __str__(self) -> str:
         return f"{self.left} {self.operator} {self.right}"

@@ -5,6 +5,7 @@ A model writes `<call>26 - 18<result>`. Generation pauses, `8` is inserted, and 
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from operator import add, mul, sub, truediv
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from explorer.problems.vocabulary import END
 from explorer.problems.words.shorthand import ANSWER, CALL, RESULT
 
 MAX_CALLS = 4
+MAX_PLACES = 4
 FAILED = "?"
 OPERATIONS = {"+": add, "-": sub, "*": mul, "/": truediv}
 NUMBER = r"-?[0-9]+(?:[./][0-9]+)?"  # an earlier result may be negative, or a fraction
@@ -33,16 +35,24 @@ class Exchange(NamedTuple):
 
 def evaluate(call: str) -> str:
     """
-    >>> evaluate("26 - 18"), evaluate("7 / 2")
-    ('8', '7/2')
+    >>> evaluate("26 - 18"), evaluate("7 / 2"), evaluate("7 / 3")
+    ('8', '3.5', '7/3')
     """
     if not (match := EXPRESSION.fullmatch(call)):
         raise BadCall("the call is malformed")
     left, operator, right = match.groups()
     try:
-        return str(OPERATIONS[operator](Fraction(left), Fraction(right)))
+        return as_written(OPERATIONS[operator](Fraction(left), Fraction(right)))
     except ZeroDivisionError:
         raise BadCall("the call divides by zero") from None
+
+
+def as_written(value: Fraction) -> str:
+    """As a decimal if a short one is exact, and otherwise as a fraction."""
+    for places in range(MAX_PLACES + 1):
+        if (shifted := value * 10**places).denominator == 1:
+            return format(Decimal(f"{shifted}e-{places}"), "f")
+    return str(value)
 
 
 def exchanges(written: str) -> list[Exchange]:
