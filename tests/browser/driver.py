@@ -23,13 +23,13 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def serve(*arguments):
+def serve(*arguments, carrylab=(sys.executable, "-m", "explorer")):
     """Yields (address, process) as soon as the server accepts connections."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
         process = psutil.Popen(
-            [sys.executable, "-m", "explorer", "app", "--port", str(port), *arguments],
+            [*carrylab, "app", "--port", str(port), *arguments],
             cwd=folder,
             env=os.environ
             | {"CARRYLAB_DATA": str(Path(folder, "data")), "STREAMLIT_SERVER_HEADLESS": "true"},
