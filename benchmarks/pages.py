@@ -9,7 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 
-from tests.browser.driver import PAGES, Visitor, chromium, serve
+from tests.browser.driver import Visitor, chromium, serve
 
 CALCULATORS = ("ripple", "lookahead", "scratchpad")
 WIDTHS = (6, 12, 32)
@@ -20,7 +20,10 @@ VIEWS["Scaling"] = {"view": "By stage"}
 UNTIL_DRAWN = """async () => {
   const started = performance.now(), app = document.querySelector("[data-testid=stApp]");
   const running = () => app.dataset.testScriptState !== "notRunning";
-  await new Promise((done) => new MutationObserver(done).observe(app, { attributes: true }));
+  await new Promise((done, fail) => {
+    new MutationObserver(done).observe(app, { attributes: true });
+    setTimeout(fail, 30000, new Error("The page's script never started."));
+  });
   for (let calm = 0, since, before = performance.now(); ; ) {
     await new Promise(requestAnimationFrame);
     const now = performance.now();
@@ -99,11 +102,6 @@ def main():
                     for n in WIDTHS
                 ]
             print(f"| {name or 'Home'} |", *(f"{t:.2f} s ({t / plain:.0f}×) |" for t in slowest))
-        with fresh_visitor(browser) as visitor:
-            links = visitor.page.locator(".st-key-page-links a")
-            for visit in ("First", "Second"):
-                times = {n: timed(visitor.page, links.nth(i).click) for i, n in enumerate(PAGES, 1)}
-                print(f"{visit} visit:", *(f"{n} {taken:.2f} s," for n, taken in times.items()))
         with fresh_visitor(browser) as visitor:
             print(f"From the click on Train to 99%: {time_training(visitor):.0f} s")
 

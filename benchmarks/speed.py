@@ -1,4 +1,4 @@
-"""Time compiling, answering, planning, verifying and the commands, beside plain baselines.
+"""Time compiling, answering, planning and verifying, beside plain baselines.
 
 python -m benchmarks.speed
 """
@@ -22,14 +22,6 @@ MODELS = {
     "lookup": (2,),
     "reversed-adder": (3,),
 }
-COMMANDS = [
-    ["--help"],
-    ["list"],
-    ["run", "ripple", "1+2+3"],
-    ["compile", "lookup", "--digits", "3"],
-    ["scaling"],
-    ["run", "ripple", "123*456"],
-]
 GENERATED = 20_000  # problems that the baseline for verifying answers with model.generate
 
 
@@ -76,11 +68,6 @@ def time_model(name, digits):
     )
 
 
-def time_command(arguments, repeats):
-    command = [sys.executable, *arguments]
-    return seconds(lambda: subprocess.run(command, capture_output=True), repeats)
-
-
 def time_verifying():
     arguments = ["-m", "explorer", "verify", "ripple", "--ops", "+", "--exhaustive"]
     taken = seconds(
@@ -118,16 +105,8 @@ def main():
 
     calculators = catalog.calculators()
     planning = seconds(lambda: [c.sizes(n, c.operators) for c in calculators for n in range(1, 33)])
-    print(f"\nAll plans to 32 digits: {planning:.1f} s.\n")
+    print(f"\nAll plans to 32 digits: {planning:.1f} s.")
 
-    python = time_command(["-c", "pass"], 5)
-    for arguments in COMMANDS:
-        taken = time_command(["-m", "explorer", *arguments], 3)
-        row(
-            f"`carrylab {' '.join(arguments)}`",
-            f"{taken:.2f} s",
-            f"{taken / python:.0f}× bare Python",
-        )
     time_verifying()
 
 
