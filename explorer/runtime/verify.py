@@ -88,11 +88,14 @@ def judge(model: Model, chunk: list[Question]) -> tuple[list[Question], list[Att
         for question, follows in zip(chunk, follows_drafts(model, chunk), strict=True)
         if not follows or answer((question.draft or "").removesuffix(END)) != question.expected
     ]
-    if not doubtful:
-        return chunk, []
-    size = generation_batch_size(model, max(len(question.prompt) for question in doubtful) + 1)
-    batches = (doubtful[start : start + size] for start in range(0, len(doubtful), size))
-    return chunk, [attempt for batch in batches for attempt in model.attempt(batch)]
+    attempts: dict[Question, Attempt] = {}
+    # Prompts of like length go together, since a batch is padded to its longest.
+    waiting = sorted(doubtful, key=lambda question: len(question.prompt), reverse=True)
+    while waiting:
+        size = generation_batch_size(model, len(waiting[0].prompt) + 1)
+        attempts |= {attempt.question: attempt for attempt in model.attempt(waiting[:size])}
+        del waiting[:size]
+    return chunk, [attempts[question] for question in doubtful]
 
 
 def generation_batch_size(model: Model, prompt_length: int) -> int:
