@@ -38,14 +38,13 @@ with figures:
     config = loaded.model.llama.config
     sizes = {
         "Layers": (config.num_hidden_layers, "Steps that run one after another, for each token."),
-        "Width": (config.hidden_size, "Numbers that each token holds: its residual stream."),
+        "Residual width": (config.hidden_size, "How many numbers each token holds."),
         "Tokens": (len(story.written), "Symbols written for this answer, the end token included."),
         "Parameters": (loaded.parameters, "All its weights. In a compiled model most are zero."),
     }
-    with st.container(border=True):
-        tiles = [*st.columns(3), *st.columns(2)]
-        for tile, (label, (size, meaning)) in zip(tiles, sizes.items(), strict=False):
-            tile.metric(label, f"{size:,}", help=meaning)
+    with st.container(horizontal=True, border=True, gap="medium"):
+        for label, (size, meaning) in sizes.items():
+            st.metric(label, f"{size:,}", help=meaning, width="content")
         verb = "Compiled" if settings.is_compiled else "Loaded"
-        tiles[-1].metric(f"{verb} in", f"{loaded.seconds * 1000:,.0f} ms")
+        st.metric(f"{verb} in", f"{loaded.seconds * 1000:,.0f} ms", width="content")
     page_link("Lessons", "New here? Take the tour", ":material/school:")

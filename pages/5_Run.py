@@ -24,8 +24,8 @@ if tokens.open:
             models.run(settings, typed)
         show_tokens(settings, typed)
         st.markdown(
-            "Pick a token: it has the highest logit, or score. Each head has **one job and "
-            "looks at one token**. 2.0 is layer 2, head 0."
+            "The token written is the one with the highest logit, or score. Each head has **one "
+            "job and looks at one token**: 2.0 is layer 2, head 0, and ‹this› is a named value."
             if settings.is_compiled
             else "Pick a token. Training gives heads **no named jobs**, and they spread their "
             "attention: look for those that find the two digits of the current column."
@@ -36,7 +36,8 @@ if verify.open:
         verify_panel(settings, "verify")
         st.caption(
             "Every answer is the model's own, compared with the truth. The check runs in the "
-            "background, so you can visit other pages and come back."
+            "background, so you can visit other pages and come back. A carry pattern has a 1 for "
+            "each column that carries or borrows."
         )
 
 if breaking.open:

@@ -27,7 +27,8 @@ WHAT_TO_NOTICE = {
 }
 
 settings = open_page(
-    "Scaling", "These are constructions, not lower bounds: cheaper ones may exist."
+    "Scaling",
+    "What longer numbers cost. These are constructions, not lower bounds: cheaper ones may exist.",
 )
 curves, stages, budget, latency, trained = views(
     "Curves", "By stage", "Budget", "Latency", "Trained"

@@ -13,7 +13,7 @@ from explorer.ui.verify_panel import FILE, verify_panel
 from explorer.ui.visitor import remember_visitor
 
 VIEWS = ["Ask", "Accuracy", "Errors", "Failures", "Rewording", "Experiments", "Your file"]
-TO_COMPILED = f"Send `+ - *` to the compiled `{words.CALLEE.name}`"
+TO_COMPILED = f"Send +, − and × to the compiled {words.CALLEE.name}"
 
 open_page("Word problems", "The last way to pay: hand the sum to a tool.", sidebar=False)
 ask, accuracy, errors, failures, rewording, experiments, upload = views(*VIEWS)
@@ -59,7 +59,7 @@ if experiments.open:
 if upload.open:
     with upload:
         remember_visitor()
-        st.markdown("Give each problem its answer: word problems are scored against the file.")
+        st.markdown("Upload a CSV file with the columns `problem` and `answer`, to score a model.")
         name = st.segmented_control("Model", MODELS, default=TOOL, required=True)
         compiled = name == TOOL and st.toggle(TO_COMPILED, **linked("compiled", SWITCH))
         verify_panel(

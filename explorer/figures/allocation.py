@@ -21,13 +21,15 @@ from explorer.figures.palette import GREY, stage_colour
 
 LEGIBLE_COLUMNS = 36  # beyond these, a row is too thin for its text
 LEGIBLE_SLOTS = 31
-LETTERS_ACROSS = 112  # that fit the width of the map
+LETTERS_ACROSS = 112  # that fit across the map when it has a page's width
 
 
-def allocation_map(plan: Plan, residual: NDArray[np.float32] | None = None) -> go.Figure:
+def allocation_map(
+    plan: Plan, residual: NDArray[np.float32] | None = None, letters: int = LETTERS_ACROSS
+) -> go.Figure:
     """The owners of the columns or, given `trace.residual[:, token]`, what they really hold."""
     slots, layers = 2 * len(plan.layers) + 1, len(plan.layers)
-    figure = go.Figure(_owners(plan) if residual is None else _activations(plan, residual))
+    figure = go.Figure(_owners(plan, letters) if residual is None else _activations(plan, residual))
     numbered = range(tick_step(layers), layers + 1, tick_step(layers))
     figure.update_xaxes(
         title="layer (its attention, then its MLP)",
@@ -54,7 +56,7 @@ def held_slots(plan: Plan, node: Node) -> range:
     return range(home.written, home.last_read)
 
 
-def _owners(plan: Plan) -> list[go.Bar]:
+def _owners(plan: Plan, letters: int) -> list[go.Bar]:
     roomy = plan.hidden_size <= LEGIBLE_COLUMNS
     thickness = 0.88 if plan.hidden_size <= 2 * LEGIBLE_COLUMNS else 1
     slots = 2 * len(plan.layers) + 1
@@ -81,7 +83,7 @@ def _owners(plan: Plan) -> list[go.Bar]:
                     "color": pale(colour) if roomy else colour,
                     "line": {"color": colour, "width": int(roomy)},
                 },
-                text=[_fitted(plan, node) for node in nodes] if roomy else None,
+                text=[_fitted(plan, node, letters) for node in nodes] if roomy else None,
                 textposition="inside",
                 insidetextanchor="start",
                 textangle=0,
@@ -133,9 +135,9 @@ def _described(plan: Plan, node: Node, residual: NDArray[np.float32] | None) -> 
     )
 
 
-def _fitted(plan: Plan, node: Node) -> str:
+def _fitted(plan: Plan, node: Node, letters: int) -> str:
     """As much of the name as its bar has room for."""
-    room = LETTERS_ACROSS * len(held_slots(plan, node)) // (2 * len(plan.layers) + 1)
+    room = letters * len(held_slots(plan, node)) // (2 * len(plan.layers) + 1)
     first, last = node.name.partition(" ")[0], node.name.rpartition(" ")[2]
     for label in (node.name, f"{first}…{last}"):
         if len(label) <= room:

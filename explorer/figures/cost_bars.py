@@ -20,7 +20,7 @@ def stage_bars(cost: Cost, measure: str, height: int = 400) -> go.Figure:
     if measure == "parameters":
         nonzero = [sizes.nonzero_parameters for sizes in cost.stages.values()]
         labels = [f"{dense} ({amount(n)})" for dense, n in zip(labels, nonzero, strict=True)]
-        title += " (non-zero ones, drawn solid)"
+        title += "<br>(non-zero ones are solid)"
         figure.update_traces(marker_opacity=0.55)
         figure.add_bar(x=list(map(float, nonzero)), hoverinfo="skip", **bars)
     figure.data[0].text = labels

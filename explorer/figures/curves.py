@@ -75,6 +75,7 @@ def legible(figure: go.Figure, height: int) -> go.Figure:
         height=height,
         margin={"l": 0, "r": 8, "t": 30, "b": 0},
         font=font,
+        dragmode=False,  # so that a finger scrolls; the toolbar still zooms
         legend={"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0, "font": font},
         showlegend=len(figure.data) > 1,
     )

@@ -114,6 +114,7 @@ def _figure(
             "linecolor": GREY,
         },
         "yaxis": y,
+        "dragmode": False,
         "uirevision": "kept",  # a redraw does not undo a zoom or a hidden line
     }
     return go.Figure(lines, layout | more)

@@ -51,7 +51,7 @@ def working_or_not(runs: Mapping[str, Run], height: int = HEIGHT) -> go.Figure:
     styles = ((INDIGO, ""), (GREY, "/"), (ORANGE, "."))
     for (label, run), (colour, pattern) in zip(runs.items(), styles, strict=True):
         figure.add_bar(
-            x=[family.replace(" ", "<br>", 1) for family in FAMILIES],
+            x=["<br>".join(family.rsplit(" ", 1)) for family in FAMILIES],
             y=[run.families[-1][family] for family in FAMILIES],
             name=label,
             marker={"color": colour, "pattern_shape": pattern},
@@ -70,7 +70,7 @@ def forgetting(runs: Mapping[str, Run]) -> go.Figure:
     for column, (label, run) in enumerate(runs.items(), 1):
         for line in _stage_lines(list(STAGES), run.families):
             figure.add_trace(line.update(showlegend=column == 1), 1, column)
-        figure.update_xaxes(title_text=f"After each stage, <b>{label}</b>", col=column)
+        figure.update_xaxes(title_text=f"After each stage,<br><b>{label}</b>", col=column)
     figure.update_yaxes(ACCURACY_AXIS, col=1)
     return legible(figure, HEIGHT)
 

@@ -36,6 +36,11 @@ def bars(rows: Sequence[Bar]) -> str:
     return panel("bars", rows=rows)
 
 
+def failure_list(rows: Sequence[tuple[str, str, str]]) -> str:
+    """Each row is a problem, its true answer and what the model wrote."""
+    return panel("failures", rows=rows)
+
+
 def aligned(attempt: Attempt) -> list[tuple[str, str]]:
     """The true answer's symbol and the model's in each column, ones first."""
     expected = attempt.question.expected or ""

@@ -12,6 +12,7 @@ from explorer.training.word_results import MODELS, Run
 
 HEIGHT = 340
 ACCURACY_AXIS = {"title_text": "Problems right", "tickformat": ".0%", "range": [0, 1.1]}
+OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 BASELINES = ("four templates", "every token")
 
 
@@ -44,7 +45,9 @@ def accuracy_bars(
             hovertemplate="%{customdata}",
         )
     labels = max(series.values(), key=len)
-    figure.update_xaxes(title_text=axis, type="category", categoryarray=list(labels))
+    figure.update_xaxes(
+        title_text=axis, type="category", categoryarray=list(labels), labelalias=OPERATIONS
+    )
     return legible(figure.update_yaxes(ACCURACY_AXIS), height)
 
 

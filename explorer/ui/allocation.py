@@ -20,11 +20,7 @@ from explorer.ui.settings import Settings
 from explorer.ui.token_picker import pick_token
 
 CACHED_FIGURES = 32
-# Names need room, so on a phone these charts scroll sideways.
-_KEEP_WIDE = """<style>
-.st-key-chart-residual-stream, .st-key-chart-weights { overflow: auto hidden; }
-.st-key-chart-residual-stream > div, .st-key-chart-weights > div { min-width: 900px; }
-</style>"""
+LEAST_WIDTH = 900  # pixels, since names need room
 
 
 def show_map(settings: Settings, typed: str, controls: DeltaGenerator) -> None:
@@ -48,8 +44,7 @@ def show_map(settings: Settings, typed: str, controls: DeltaGenerator) -> None:
             "column of a dead one. Point at a bar for its full name; the chart's toolbar zooms."
         )
     alt = "A map of the residual stream, with layers across and columns down."
-    st.html(_KEEP_WIDE)
-    show_chart(figure, "residual-stream", alt, notice)
+    show_chart(figure, "residual-stream", alt, notice, LEAST_WIDTH, is_map=True)
 
 
 def show_occupancy(settings: Settings) -> None:
@@ -92,12 +87,12 @@ def show_weights(settings: Settings, controls: DeltaGenerator) -> None:
         windows[f"all {used:,} rows"] = slice(None)
     window = controls.selectbox("Rows", list(windows), **compact)
     alt = f"A heatmap of the {name} matrix, with named rows and columns."
-    st.html(_KEEP_WIDE)
-    show_chart(matrix_figure(matrix, windows[window]), "weights", alt)
-    st.markdown(
+    notice = (
         f"**{plain(MATRICES[name].meaning)}** {used:,} of its {matrix.all_rows:,} rows are in use. "
         "A blank is 0, and columns of zeros are left out."
     )
+    figure = matrix_figure(matrix, windows[window])
+    show_chart(figure, "weights", alt, notice, LEAST_WIDTH, is_map=True)
 
 
 def _first_carry_layer(plan: Plan) -> int:

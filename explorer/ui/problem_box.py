@@ -9,7 +9,11 @@ from explorer.ui.text_box import offer_examples, text_box
 
 MOST_EXAMPLES = 6
 LONGEST_LABEL = 11
-VERDICTS = {True: ":green-badge[✓ right]", False: ":red-badge[✗ wrong]", None: "unchecked"}
+VERDICTS = {
+    True: ":green-badge[✓ right]",
+    False: ":red-badge[✗ wrong]",
+    None: ":gray-badge[unchecked]",
+}
 
 
 def problem_box() -> str:
@@ -17,7 +21,7 @@ def problem_box() -> str:
     state = shared()
     show_in_widget("problem", state.problem)
     with st.container(horizontal=True, vertical_alignment="center"):
-        hint = "Type a problem, such as 123*456"
+        hint = "Type one, such as 123*456"
         text_box("Problem", "problem", placeholder=hint, on_change=_take_typed, width=300)
         examples = {example: _short(example) for example in state.examples[:MOST_EXAMPLES]}
         offer_examples("example", examples, _take_example)

@@ -32,6 +32,7 @@ def show_race() -> None:
             pickable(),
             selection_mode="multi",
             default=THE_FOUR,
+            wrap=True,
             label_visibility="collapsed",
             **linked("runners", pickable()),
         )
@@ -44,9 +45,9 @@ def show_race() -> None:
     if stories:
         st.caption(
             "The clock ticks once for each layer run, and each calculator is compiled just wide "
-            "enough for the problem. A wide layer costs one tick like any other, so this race "
-            "does not charge for width or parameters: the Scaling page does. Try 99999999+1 to see "
-            "lookahead pull away."
+            "enough for the problem, whatever the sidebar says. A wide layer costs one tick like "
+            "any other, so this race does not charge for width or parameters: the Scaling page "
+            "does. Try 99999999+1 to see lookahead pull away."
         )
         offer_animation(stories)
 

@@ -12,7 +12,7 @@ from explorer.figures.cost_bars import reach_bars, stage_bars
 from explorer.figures.curves import Axes, curves
 from explorer.refusal import Refusal
 from explorer.scaling.budget import Budget, Reach, reach
-from explorer.scaling.costs import as_csv, as_rows, cost_of, costs
+from explorer.scaling.costs import as_csv, as_rows, cost_of, costs, gaps
 from explorer.scaling.latency import REPEATS, long_problem, time_answers
 from explorer.scaling.measures import amount
 from explorer.scaling.series import Series, compiled_series, other_systems, trained_adders
@@ -42,6 +42,7 @@ TRAINED_MEASURES = {
 }
 STEEP = ("mlp_width", "parameters", "operations", "examples", "train_seconds")  # best on a log axis
 OVERLAYS = TRAINED, OTHERS = "Trained", "Other systems"
+ROOM_FOR_OTHERS = 760  # pixels, for the legend with other systems in it
 TIMED_WIDTHS = (1, 2, 3, 6, 12)
 TIMINGS_KEPT_SECONDS = 300
 _stopwatch = threading.Lock()
@@ -54,20 +55,20 @@ def show_curves(ops: str, notes: Mapping[str, str]) -> None:
         axes = _pick_axes(MEASURES[label])
         widest = _pick("Widest", [12, 32, 64], "widest", format_func="to {} digits".format)
         overlays = _overlays(OVERLAYS)
-    found = costs(catalog.calculators(), [digits for digits in WIDTHS if digits <= widest], ops)
+    shown = catalog.calculators(), [digits for digits in WIDTHS if digits <= widest], ops
+    found = costs(*shown)
     measure, extra = MEASURES[label], [s for name in overlays for s in _overlay(name)]
     with chart:
         figure = curves([*compiled_series(found), *extra], [measure], axes, height=340)
-        show_chart(
-            figure,
-            "scaling",
-            f"{label} of each calculator against the operands' digits",
-            notes[label],
-        )
+        alt = f"{label} of each calculator against the operands' digits"
+        room = ROOM_FOR_OTHERS if OTHERS in overlays else 0
+        with show_chart(figure, "scaling", alt, notes[label], room):
+            _offer_csv("scaling", as_rows(found, by_stage=True))
+    for note in gaps(*shown):
+        st.caption(plain(note))
     if missing := [name for name in overlays if not any(s.having(measure) for s in _overlay(name))]:
         st.caption(f"{' and '.join(missing)}: no figures for this measure. Try Parameters.")
     _credit([series for series in extra if series.having(measure)])
-    _offer_csv("scaling", as_rows(found, by_stage=True))
 
 
 def show_stages(settings: Settings) -> None:
@@ -78,8 +79,8 @@ def show_stages(settings: Settings) -> None:
         )
     cost = cost_of(catalog.calculator(settings.name), settings.digits, settings.ops)
     label = _pick("Measure", [m for m in MEASURES if m != "Tokens"], "share", default="Parameters")
-    show_chart(stage_bars(cost, MEASURES[label]), "stages", f"{label} of each stage")
-    _offer_csv("stages", as_rows([cost], by_stage=True))
+    with show_chart(stage_bars(cost, MEASURES[label]), "stages", f"{label} of each stage"):
+        _offer_csv("stages", as_rows([cost], by_stage=True))
 
 
 def show_budget(ops: str) -> None:
@@ -123,13 +124,13 @@ def show_latency(ops: str) -> None:
             measured[ops] = _timings(ops)
     if ops in measured:
         figure = curves([*measured[ops], *others], ["answer_seconds"], axes, height=360)
-        show_chart(figure, "latency", "Seconds for one answer against the operands' digits")
+        with show_chart(figure, "latency", "Seconds for one answer against the operands' digits"):
+            _offer_csv("latency", _rows(measured[ops]))
         st.caption(
             f"A busy server is slower. Visitors share a measurement for "
             f"{TIMINGS_KEPT_SECONDS // 60} minutes."
         )
         _credit([series for series in others if series.having("answer_seconds")])
-        _offer_csv("latency", _rows(measured[ops]))
 
 
 def show_trained() -> None:
@@ -141,7 +142,8 @@ def show_trained() -> None:
     widths = [int(point["digits"]) for point in trained.points]
     compiled = compiled_series(costs([catalog.calculator("reversed-adder")], widths, "+"))
     figure = curves([*compiled, trained, *others], [TRAINED_MEASURES[label]], axes, height=330)
-    show_chart(figure, "trained", f"{label} of trained adders against the operands' digits")
+    with show_chart(figure, "trained", f"{label} of trained adders against the operands' digits"):
+        _offer_csv("trained", _rows([trained]))
     rows = [
         f"{amount(p['digits'])}|{amount(p['parameters'])}|{amount(p['examples'])}|"
         f"{amount(p['train_seconds'])}|{amount(p['correct'])} of {amount(p['tested'])}"
@@ -154,7 +156,6 @@ def show_trained() -> None:
         "drawn for compiled models only: training leaves almost no weight at zero."
     )
     _credit([trained, *others])
-    _offer_csv("trained", _rows([trained]))
 
 
 @cached(TTLCache(8, TIMINGS_KEPT_SECONDS), condition=threading.Condition())
@@ -168,10 +169,12 @@ def _timings(ops: str) -> list[Series]:
 
 
 def _pick(label: str, options: Sequence[Any], key: str, **extra: Any) -> Any:
-    return st.segmented_control(
+    widget = st.pills if label == "Measure" else st.segmented_control  # pills wrap well
+    return widget(
         label,
         options,
         required=True,
+        wrap=True,
         label_visibility="collapsed",
         **linked(key, map(extra.get("format_func", str), options)),
         **{"default": options[0]} | extra,

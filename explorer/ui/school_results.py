@@ -19,6 +19,7 @@ def show_accuracy() -> None:
         st.subheader("By family", anchor=False)
         rows = [(family, scores[family]) for family in FAMILIES]
         st.html(bars([Bar(f, percent(s.correct, s.total), s.accuracy, colour) for f, s in rows]))
+        st.caption("Primitives are comparing two numbers, counting digits and adding one.")
     with lengths:
         st.subheader("By length, in percent", anchor=False)
         figure = school_charts.by_length(held_out_scores("length"))
@@ -29,6 +30,7 @@ def show_accuracy() -> None:
             "Accuracy by family and digits in the question",
             f"It got {correct:,} of {total:,} held-out problems right. Point at a cell for its "
             "count: the shortest hold few problems.",
+            least_width=560,
         )
 
 

@@ -9,6 +9,8 @@ from explorer.ui.lesson import Lesson, all_lessons
 from explorer.ui.messages import refusals
 
 NO_GUESS = ""
+# It runs again whenever its text changes. On a phone, Next is far below the next lesson's start.
+_TO_TOP = "<script>document.querySelector('.stMain').scrollTo(0, 0) // {}</script>"
 
 
 def choose_lesson() -> str:
@@ -42,12 +44,14 @@ def teach(name: str) -> None:
     lesson = all_lessons()[name]
     guess: str | None = st.session_state.get(f"guess in {name}")
     picture, words = st.columns([4, 3], gap="medium")
+    st.html(_TO_TOP.format(name), unsafe_allow_javascript=True)
     # The question needs no model, so it can be read while the figure is still on its way.
-    with words, st.container(gap="xsmall"):
+    with words, st.container(gap="xsmall", key="lesson-words"):
         st.subheader(lesson.title, anchor=False)
         if guess is None:
             st.markdown(lesson.introduction)
         card = st.container(border=True, gap="xsmall", key="lesson-card")
+    with words:
         _link_neighbours(name)
     if guess is None:
         with card:
@@ -99,3 +103,5 @@ def _link_neighbours(name: str) -> None:
                 other = names[place + step]
                 label = f"{word}: {lessons[other].label}"
                 page_link("Lessons", label, f":material/{icon}:", lesson=other)
+            else:  # so that Next stays where it is, under the pointer or the keyboard's focus
+                st.space()

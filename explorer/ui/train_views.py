@@ -56,7 +56,7 @@ def _offer_actions(listed: Listed) -> None:
             st.rerun()
         if history.points:
             content = partial(zipped, listed.checkpoint, listed.name)
-            offer_file("Download", f"{listed.name}.zip", content)
+            offer_file("Download the run", f"{listed.name}.zip", content)
     if listed.run:
         with st.popover("Delete", icon=":material/delete:", key=f"delete-{listed.name}"):
             st.button(f"Delete {listed.title} for good", on_click=_delete, args=(listed,))

@@ -3,9 +3,11 @@
 import streamlit as st
 
 from explorer.figures.palette import model_colour
-from explorer.figures.scores import Bar, bars, percent
+from explorer.figures.scores import Bar, bars, failure_list, percent
 from explorer.figures.word_charts import HEIGHT, accuracy_bars, error_bars, learning_curves
+from explorer.problems.words.shorthand import ANSWER
 from explorer.problems.words.suites import REWORDINGS, SUITES
+from explorer.problems.words.tool import exchanges
 from explorer.training.word_results import (
     MODELS,
     OWN_WORDING,
@@ -16,9 +18,8 @@ from explorer.training.word_results import (
 )
 from explorer.ui.charts import show_chart
 from explorer.ui.linked import linked
-from explorer.ui.messages import plain
 
-FAILURE_COLUMNS = ("Problem", "True answer", "It wrote")
+GROUP_WIDTH = 100  # pixels that a pair of bars needs for its labels
 SLICES = {"operation": "Operation", "steps": "Steps", "answer length": "Digits in the answer"}
 
 
@@ -40,19 +41,20 @@ def _label(name: str) -> str:
 
 def show_accuracy(name: str) -> None:
     measured = {model: results(model)[name] for model in MODELS}
-    places = [*st.columns(2, gap="large"), st.container()]
-    for place, (key, axis) in zip(places, SLICES.items(), strict=True):
-        figure = accuracy_bars({model: m.slices[key] for model, m in measured.items()}, axis)
-        with place:
-            show_chart(figure, f"by-{key.replace(' ', '-')}", f"Accuracy of both models by {key}")
     totals = (
-        f"`{model}` gets **{percent(found.score.correct, found.score.total)}**"
-        for model, found in measured.items()
+        f"`{model}` gets **{percent(correct, total)}** of {total:,}"
+        for model, ((total, correct), *_) in measured.items()
     )
     st.markdown(
         f"In all, {' and '.join(totals)}. The first was taught operands up to 99 only. The second "
         "copies digits and leaves the sum to its tool, so a long answer costs it little."
     )
+    places = [*st.columns(2, gap="large"), st.container()]
+    for place, (key, axis) in zip(places, SLICES.items(), strict=True):
+        figure = accuracy_bars({model: m.slices[key] for model, m in measured.items()}, axis)
+        alt, room = f"Accuracy of both models by {key}", GROUP_WIDTH * len(figure.data[-1].x)
+        with place:
+            show_chart(figure, f"by-{key.replace(' ', '-')}", alt, least_width=room)
 
 
 def show_errors(name: str) -> None:
@@ -72,18 +74,25 @@ def show_errors(name: str) -> None:
             "The expression is right": round(total * findings["right expression"]),
             "The answer is right": correct,
         }
-        st.subheader(f"Where `{TOOL}` fails", anchor=False)
+        st.subheader(f"How far `{TOOL}` gets", anchor=False)
         colour = model_colour(TOOL)
         st.html(bars([Bar(k, percent(n, total), n / total, colour) for k, n in counts.items()]))
         st.markdown("A call that runs is no sign of a call that is right.")
 
 
 def show_failures(name: str) -> None:
-    for model in MODELS:
+    for column, model in zip(st.columns(2, gap="large"), MODELS, strict=True):
         (total, correct), _, _, failures = results(model)[name]
-        st.markdown(f"`{model}` got {total - correct:,} of {total:,} wrong. The first ones:")
-        rows = [dict(zip(FAILURE_COLUMNS, map(plain, row), strict=True)) for row in failures]
-        st.container(height=260, border=False).table(rows)  # a table wraps long stories
+        column.markdown(f"`{model}` got {total - correct:,} of {total:,} wrong. The first ones:")
+        rows = [(story, truth, _steps(written)) for story, truth, written in failures]
+        column.html(failure_list(rows))
+
+
+def _steps(written: str) -> str:
+    """A model's text, with its tool's tokens put into words."""
+    calls = "".join(f"{made.call} → {made.result}, " for made in exchanges(written))
+    _, answered, answer = written.rpartition(ANSWER)
+    return f"{calls}answer {answer}" if calls and answered else written.replace(",", ", ")
 
 
 def show_rewording() -> None:
@@ -96,6 +105,7 @@ def show_rewording() -> None:
         "Slight: small edits to known sentences. Moderate: new sentence shapes. Large: new verbs "
         "and settings. By people: the MAWPS test problems. Every set has numbers above 99, "
         "which `word-direct` was not taught.",
+        least_width=GROUP_WIDTH * len(sets),
     )
 
 
@@ -120,5 +130,6 @@ def show_loss_experiment() -> None:
         "loss",
         "Accuracy during training, with loss on the answer alone and on every token",
         f"Scored on its calls and answer alone, a model reaches **{answer:.0%}**. Scored on "
-        f"guessing the story too, it reaches **{every:.0%}**.",
+        f"guessing the story too, it reaches **{every:.0%}**. Those are test scores, and the "
+        "curves are validation checks.",
     )

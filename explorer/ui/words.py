@@ -8,6 +8,7 @@ import streamlit as st
 
 from explorer.figures.scores import percent
 from explorer.problems.domain import Question
+from explorer.problems.typed import MAX_CHARACTERS
 from explorer.problems.words.domains import ToolDomain
 from explorer.problems.words.marks import ASKED, REPEATED, marked_shorthand
 from explorer.problems.words.shorthand import ANSWER, CALL, RESULT
@@ -29,7 +30,10 @@ EXAMPLES = dict(zip(LABELS, ToolDomain().examples, strict=True))
 
 
 def story_box() -> str:
-    return linked_box("Word problem", "story", {text: label for label, text in EXAMPLES.items()})
+    typed = linked_box("Word problem", "story", {text: label for label, text in EXAMPLES.items()})
+    # The box has one line, which on a phone shows only the first few words.
+    st.container(key="phone-only").markdown(plain(typed[:MAX_CHARACTERS]))
+    return typed
 
 
 def with_compiled_tool(model: "Model") -> "Model":

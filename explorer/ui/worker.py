@@ -14,10 +14,10 @@ import time
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, Literal, TypeAlias
 
+from explorer.collector import import_for_good
 from explorer.refusal import Refusal
 
 Tell: TypeAlias = Callable[[Any], bool]  # reports progress, and returns True if it is time to stop
@@ -70,8 +70,7 @@ def serve(preload: Sequence[str]) -> None:
     os.dup2(2, 1)  # so that a stray print cannot garble a reply
     orders: SimpleQueue[tuple[bytes, threading.Event]] = SimpleQueue()
     threading.Thread(target=_listen, args=(orders,), daemon=True).start()
-    for module in preload:
-        import_module(module)
+    import_for_good(*preload)
 
     def reply(kind: str, content: object) -> None:
         pickle.dump((kind, pickle.dumps(content)), replies)

@@ -18,6 +18,9 @@ def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, 
 
     page.locator(".st-key-train-start button").click()
     expect(figures).to_contain_text(re.compile(r"At step \d{3}"))
+    with page.expect_download() as download:  # while the curves are being redrawn
+        page.get_by_role("button", name="Download as HTML").first.click()
+    assert "validation accuracy" in download.value.path().read_text(encoding="utf-8")
     page.locator(".st-key-train-cancel button").click()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     visitor.settle()

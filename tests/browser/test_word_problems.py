@@ -16,7 +16,7 @@ def test_both_models_answer_and_the_switch_changes_the_tool(visitor):
     box.press("Enter")
     expect(page.get_by_text("This answer is unchecked.")).to_have_count(2)
     expect(page.get_by_text("✓ right")).to_have_count(0)
-    box.fill("Five apples")
+    box.fill("Apples and pears")
     box.press("Enter")
     expect(page.get_by_text("has no numbers")).to_be_visible()
 

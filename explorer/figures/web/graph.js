@@ -41,7 +41,7 @@ function build(root, data, values, state) {
   const viewport = add(chart, "div", "viewport");
   const scroller = add(viewport, "div", "rows");
   const canvas = Object.assign(add(viewport, "div", "wires"), { inert: true });
-  const card = Object.assign(add(root, "section", "card"), { ariaLive: "polite", tabIndex: 0 });
+  const card = Object.assign(add(root, "section", "card"), { ariaLabel: "Selected node", ariaLive: "polite", tabIndex: 0 });
   root.style.setProperty("--slots", slotCount(data) + 1);
 
   const lanes = data.stages.map((stage) => stageRows(scroller, data, stage));

@@ -23,11 +23,15 @@ function paper(parent, story) {
   const cells = story.steps.flatMap((step) => step.cells);
   const columns = 1 + Math.max(0, ...cells.map(([, column]) => column));
   const scroller = make(parent, "div", "scroller");
-  scroller.tabIndex = 0;
+  Object.assign(scroller, { tabIndex: 0, role: "group", ariaLabel: `The working of ${story.name}` });
   const grid = make(scroller, "div", "paper");
   grid.style.setProperty("--columns", columns);
+  // A phone shows no scroll bar, and half an answer would pass for the whole.
+  const more = make(parent, "small", "more", "← scroll for more columns →");
+  const watcher = new ResizeObserver(() => (more.hidden = scroller.scrollWidth <= scroller.clientWidth));
+  for (const box of [scroller, grid]) watcher.observe(box);
   const carryName = story.operator === "-" ? "borrow" : "carry";
-  const names = { ...ROW_NAMES, carry: carryName + (story.estimated ? " (estimate)" : "") };
+  const names = { ...ROW_NAMES, carry: carryName + (story.estimated ? " (est.)" : "") };
   const boxes = new Map();
   const rows = ROWS.filter((row) => cells.some(([role]) => role === row));
   if (rows.includes("product")) names.total = "carry-save";
@@ -57,7 +61,7 @@ function paper(parent, story) {
     });
     for (const [key, box] of boxes) {
       const { text = "", state = "" } = latest.get(key) ?? {};
-      const classes = [state, moving && "moving", /^(0|≈0\.0|stop)$/.test(text) && "nothing"];
+      const classes = [state, moving && "moving", /^(0|≈-?0\.[0-4]|stop)$/.test(text) && "nothing"];
       box.replaceChildren();
       if (text) make(box, "span", classes.filter(Boolean).join(" "), text);
     }

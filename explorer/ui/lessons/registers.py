@@ -31,10 +31,11 @@ def bank() -> None:
 
 
 def lifetimes() -> None:
-    figure = allocation_map(models.load_compiled(RIPPLE).plan).update_layout(
+    figure = allocation_map(models.load_compiled(RIPPLE).plan, letters=90).update_layout(
         height=430, showlegend=False
     )
-    show_chart(figure, "registers", "Which value holds each register, from layer to layer")
+    alt = "Which value holds each register, from layer to layer"
+    show_chart(figure, "registers", alt, least_width=640)
 
 
 def figure(predicted: bool) -> None:

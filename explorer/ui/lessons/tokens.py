@@ -30,7 +30,7 @@ def with_first_carry(carry: int) -> Attempt:
 
 
 def forgery() -> None:
-    carry = st.segmented_control(
+    carry = st.pills(
         "Replace the first carry with", range(10), default=0, required=True, key="forged-carry"
     )
     honest = models.run(SCRATCHPAD, PROBLEM)
