@@ -80,8 +80,8 @@ class Calculator:
         if self._is_projected(digits):
             parameters = self.sizes(digits, ops).parameters
             raise Refusal(
-                f"{self.name} at {digits} digits would have a projected {parameters:.3g} "
-                f"parameters ({parameters * FLOAT_BYTES / 1e9:,.3g} GB); "
+                f"{self.name} at {digits} digits would have a projected {_in_full(parameters)} "
+                f"parameters ({_in_full(parameters * FLOAT_BYTES / 1e9)} GB); "
                 f"choose a width of at most {self.max_digits}."
             )
         if not 1 <= digits <= self.max_digits:
@@ -96,3 +96,13 @@ def mistake_in(file: str, error: Exception) -> Refusal:
     return Refusal(
         f"{file} failed{place} ({type(error).__name__}: {error}); mend it and try again."
     )
+
+
+def _in_full(size: float) -> str:
+    """
+    >>> _in_full(2.354), _in_full(588e6), _in_full(3.02e67)
+    ('2.35', '588,000,000', '3.0 × 10^67')
+    """
+    if size >= 1e15:
+        return f"{size:.1e}".replace("e+", " × 10^")
+    return f"{size:,.0f}" if size >= 100 else f"{size:.3g}"
