@@ -47,7 +47,7 @@ def show_accuracy(name: str) -> None:
     )
     st.markdown(
         f"In all, {' and '.join(totals)}. The first was taught operands up to 99 only. The second "
-        "copies digits and leaves the sum to its tool, so a long answer costs it little."
+        "copies digits and leaves the sum to its tool, but was taught operands up to 9,999 only."
     )
     places = [*st.columns(2, gap="large"), st.container()]
     for place, (key, axis) in zip(places, SLICES.items(), strict=True):
