@@ -4,7 +4,7 @@ import streamlit as st
 
 from explorer.problems.domain import Attempt
 from explorer.ui.messages import plain
-from explorer.ui.shared_state import shared, show_in_widget
+from explorer.ui.shared_state import shared, shown_in
 from explorer.ui.text_box import offer_examples, text_box
 
 MOST_EXAMPLES = 6
@@ -19,13 +19,13 @@ VERDICTS = {
 def problem_box() -> str:
     """What the user typed, exactly as typed."""
     state = shared()
-    show_in_widget("problem", state.problem)
+    problem = shown_in("problem", state.problem)
     with st.container(horizontal=True, vertical_alignment="center"):
         hint = "Type one, such as 123*456"
-        text_box("Problem", "problem", placeholder=hint, on_change=_take_typed, width=300)
+        text_box("Problem", "problem", problem, placeholder=hint, on_change=_take_typed, width=300)
         examples = {example: _short(example) for example in state.examples[:MOST_EXAMPLES]}
         offer_examples("example", examples, _take_example)
-    return state.problem
+    return problem
 
 
 def show_answer(attempt: Attempt, whose: str = "The model's answer") -> None:

@@ -7,6 +7,7 @@ page has its own widgets. So the values live here, and widgets only show and cha
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import streamlit as st
 
@@ -19,6 +20,7 @@ from explorer.ui.messages import refusals
 from explorer.ui.settings import Settings, pickable, settings_for
 
 LINK_KEYS = ("model", "digits", "ops", "problem")
+Value = TypeVar("Value")
 
 
 @dataclass
@@ -55,10 +57,15 @@ def shared() -> SharedState:
     return state
 
 
-def show_in_widget(key: str, value: object) -> None:
-    """Call before drawing the widget. Setting it needlessly would wipe what is being typed."""
+def shown_in(key: str, value: Value) -> Value:
+    """Put `value` into the widget called `key`. Pass what this returns as the widget's default.
+
+    The browser is told of a set value only once, so a widget whose script arrives a rerun late
+    would miss it and show its default. Setting it on every run would wipe what is being typed.
+    """
     if shared().arrived or st.session_state.get(key) != value:
         st.session_state[key] = value
+    return value
 
 
 def enter_page(page: str) -> None:

@@ -7,7 +7,7 @@ from explorer.calculators.calculator import Calculator
 from explorer.problems.arithmetic import OPERATORS
 from explorer.ui.messages import plain
 from explorer.ui.settings import pickable
-from explorer.ui.shared_state import shared, show_in_widget
+from explorer.ui.shared_state import shared, shown_in
 
 OPERATOR_LABELS = {"+": r"\+", "-": "−", "*": "×"}
 SLIDER_DIGITS = 32  # also for lookup, whose refusal is a lesson in itself
@@ -18,12 +18,10 @@ def draw_sidebar() -> None:
     entry = catalog.entry(state.model)
     calculator = entry if isinstance(entry, Calculator) else None
     domain = None if calculator else state.settings.domain
-    show_in_widget("model", state.model)
-    show_in_widget("digits", getattr(domain, "digits", state.digits))
-    show_in_widget("ops", list(getattr(domain, "ops", state.settings.ops)))
     st.sidebar.radio(
         "Calculator",
         pickable(),
+        pickable().index(shown_in("model", state.model)),
         captions=[plain(f"pays with {catalog.entry(name).pays_with}") for name in pickable()],
         format_func=plain,
         key="model",
@@ -33,6 +31,7 @@ def draw_sidebar() -> None:
         "Width in digits",
         1,
         max(SLIDER_DIGITS, state.digits, calculator.max_digits if calculator else 0),
+        shown_in("digits", getattr(domain, "digits", state.digits)),
         key="digits",
         on_change=_take_digits,
         disabled=not calculator,
@@ -41,6 +40,7 @@ def draw_sidebar() -> None:
         "Operators",
         list(OPERATORS),
         selection_mode="multi",
+        default=shown_in("ops", list(getattr(domain, "ops", state.settings.ops))),
         format_func=OPERATOR_LABELS.__getitem__,
         key="ops",
         on_change=_take_operators,

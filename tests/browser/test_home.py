@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -23,6 +25,22 @@ def test_it_opens_on_an_example_then_compiles_asks_and_answers(visitor):
     expect(metric(page, "The model's answer")).to_have_text("10000")
     page.get_by_test_id("stSidebar").get_by_text("lookup", exact=True).click()
     expect(metric(page, "The model's answer")).to_have_text("100")
+
+
+def test_controls_that_load_after_a_rerun_show_the_settings_in_use(visitor):
+    page, held = visitor.page, []
+    page.route(re.compile(r"/js/(Radio|Slider|ButtonGroup)\."), lambda route: held.append(route))
+    page.goto(f"{visitor.address}/?model=lookahead&digits=4&ops=-", wait_until="commit")
+    visitor.type_problem("579-456")
+    expect(metric(page, "The model's answer")).to_have_text("123")
+
+    assert len(held) == 3
+    for script in held:
+        script.continue_()
+    sidebar = page.get_by_test_id("stSidebar")
+    expect(sidebar.get_by_role("radio", name="lookahead")).to_be_checked()
+    expect(sidebar.get_by_role("slider")).to_have_value("4")
+    expect(sidebar.get_by_role("button", pressed=True)).to_have_text(["−"])
 
 
 def test_bad_input_gets_its_cause_stays_in_the_box_and_stays_text(visitor):
