@@ -21,7 +21,13 @@ UNTIL_DRAWN = """async () => {
   const started = performance.now(), app = document.querySelector("[data-testid=stApp]");
   const running = () => app.dataset.testScriptState !== "notRunning";
   await new Promise((done, fail) => {
-    new MutationObserver(done).observe(app, { attributes: true });
+    // A quick script ends before the page ever shows it as running, so listen to the socket.
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (request) {
+      WebSocket.prototype.send = send;
+      this.addEventListener("message", done, { once: true });
+      this.send(request);
+    };
     setTimeout(fail, 30000, new Error("The page's script never started."));
   });
   for (let calm = 0, since, before = performance.now(); ; ) {

@@ -7,12 +7,10 @@ from explorer.ui.frame import open_page
 from explorer.ui.linked import linked
 from explorer.ui.messages import refusals
 from explorer.ui.models import load_compiled
-from explorer.ui.problem_box import problem_box
 
 VIEWS = MAP, OCCUPANCY, WEIGHTS = "Residual stream", "Neurons and heads", "Weights"
 
 settings = open_page("Allocation", "Where each value lives, and which weights put it there.")
-typed = problem_box()
 with refusals(), st.spinner("Compiling…"):
     load_compiled(settings)
 
@@ -27,7 +25,7 @@ view = controls.segmented_control(
 )
 with refusals():
     if view == MAP:
-        show_map(settings, typed, controls)
+        show_map(settings, controls)
     elif view == OCCUPANCY:
         show_occupancy(settings)
     else:

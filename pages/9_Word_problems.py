@@ -30,6 +30,7 @@ if ask.open:
             words.show_direct(typed)
         with tool:
             st.subheader("`word-tool` calls a calculator", anchor=False)
+            st.markdown("It was taught numbers of up to four digits, and miscopies longer ones.")
             words.show_tool(typed, st.toggle(TO_COMPILED, **linked("compiled", SWITCH)))
 
 for tab, show in [

@@ -38,6 +38,7 @@ class Tool:
 
     trigger: str
     respond: Callable[[str], str]
+    opening: str = ""  # inserted before the model writes anything
 
 
 class Domain(ABC):

@@ -44,7 +44,7 @@ def stream(
     cache = DynamicCache()
     rows = list(range(len(prompts)))  # those still writing
     written: list[list[int]] = [[] for _ in prompts]
-    from_tool: list[deque[int]] = [deque() for _ in prompts]
+    from_tool = [deque(vocabulary.encode(tool.opening if tool else "")) for _ in prompts]
     for length in range(longest, longest + max_new_tokens):
         logits = llama(
             input_ids=inputs,

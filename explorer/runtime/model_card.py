@@ -33,13 +33,14 @@ pipeline("text-generation", model="path/to/this/folder")({prompt!r})[0]["generat
 
 
 def model_card(model: Model) -> str:
-    config = model.llama.config
+    config, domain = model.llama.config, model.domain
+    opening = domain.tool.opening if domain.tool else ""
     return CARD.format(
         name=model.name,
         layers=config.num_hidden_layers,
         hidden_size=config.hidden_size,
         parameters=model.llama.num_parameters(),
-        prompt=model.domain.read(model.domain.examples[0]).prompt,
+        prompt=domain.read(domain.examples[0]).prompt + opening,
         prompts=about_prompts(model),
         context=config.max_position_embeddings - model.max_new_tokens,
         max_new_tokens=model.max_new_tokens,

@@ -38,6 +38,7 @@ def write_onnx(model: Model, folder: Path) -> None:
             output_names=["logits"],
             dynamic_shapes={"input_ids": {0: "batch", 1: "length"}},
             verbose=False,
+            optimize=False,  # a third of the export's time, for what a runtime does on loading
         )
     assert program is not None
     graph = program.model_proto

@@ -18,8 +18,9 @@ from explorer.problems.words.noise import with_noise, with_one_spelt_out
 from explorer.problems.words.numbers import SMALL, USUAL, Numbers
 from explorer.problems.words.shorthand import ANSWER, VOCABULARY, shorthand
 from explorer.problems.words.stories import (
-    TRAINING_WORDING,
+    BASE_WORDING,
     WIDE_WORDING,
+    Story,
     Storyteller,
     held_out,
 )
@@ -30,6 +31,9 @@ from explorer.training.task import Example, Recipe, Task
 DRILLS = ("lexicon", "drills")
 FEW = ("lexicon", "few")
 WORDINGS, LOSSES = ("wide", "full", "few"), ("answer", "repeats", "all", "fading")
+FULL_STORIES = 0.97  # their share once the curriculum is over; the rest are drills
+EVENLY = 0.4  # share of the full stories for which rare templates are as likely as any
+INVENTED = 0.6  # share of the noisy stories that have invented words
 RETOLD = 0.65  # share of the wide wording's stories that draw on the retellings too
 DECIMALS = 0.04  # and that are given numbers which are not whole
 FADE = (0.2, 0.005)  # the weight of the story's own loss, at the first step and the last
@@ -107,33 +111,38 @@ class WordTask(Task[R]):
     def stories(self, step: int, numbers: Numbers, noisy: int) -> list[Example]:
         """The first `noisy` stories of the batch may have invented words and noise."""
         recipe, rng = self.recipe, Random(f"stories {self.recipe.seed} {step}")
-        grown = min(1.0, (step + 1) / max(1, recipe.curriculum))
-        varied = recipe.wording != "few"
         examples: list[Example] = []
         while len(examples) < recipe.batch_size:
-            if not varied:
-                teller = storyteller(FEW, (1,), numbers)
-            elif rng.random() > 0.97 * grown:
-                teller = storyteller(DRILLS, (1,), numbers, 1.0 if recipe.distracted else 0.0)
-            else:
-                steps = (2, 3) if rng.random() < recipe.multi_step else (1,)
-                distracted = float(rng.random() < recipe.distracted)
-                evenly = rng.random() < 0.4
-                wide = recipe.wording == "wide" and rng.random() < RETOLD
-                wording = WIDE_WORDING if wide else TRAINING_WORDING
-                teller = storyteller(wording, steps, numbers, distracted, evenly)
-            rough = varied and len(examples) < noisy
-            story = teller.tell(rng, invent=rough and rng.random() < 0.6)
-            if recipe.wording == "wide" and rng.random() < DECIMALS:
-                story = with_decimals(story, rng)
-            text = with_noise(story.text, rng) if rough else story.text
-            if recipe.wording == "wide":
-                text = with_one_spelt_out(text, rng)
-            if not held_out(shorthand(text)):
-                told = scored_spans(self.domain.prompt(text), recipe.loss_on, step / recipe.steps)
-                working = self.domain.working(story.calls)
+            teller = self.pick_teller(step, numbers, rng)
+            story = self.tell(teller, recipe.wording != "few" and len(examples) < noisy, rng)
+            if not held_out(shorthand(story.text)):
+                prompt, working = self.domain.prompt(story.text), self.domain.working(story.calls)
+                told = scored_spans(prompt, recipe.loss_on, step / recipe.steps)
                 examples.append(Example.of(self.vocabulary, *told, *working))
         return examples
+
+    def pick_teller(self, step: int, numbers: Numbers, rng: Random) -> Storyteller:
+        """Drills give way to full stories as the curriculum goes on."""
+        recipe = self.recipe
+        if recipe.wording == "few":
+            return storyteller(FEW, (1,), numbers)
+        grown = min(1.0, (step + 1) / max(1, recipe.curriculum))
+        if rng.random() > FULL_STORIES * grown:
+            return storyteller(DRILLS, (1,), numbers, 1.0 if recipe.distracted else 0.0)
+        steps = (2, 3) if rng.random() < recipe.multi_step else (1,)
+        distracted = float(rng.random() < recipe.distracted)
+        evenly = rng.random() < EVENLY
+        wide = recipe.wording == "wide" and rng.random() < RETOLD
+        wording = WIDE_WORDING if wide else BASE_WORDING
+        return storyteller(wording, steps, numbers, distracted, evenly)
+
+    def tell(self, teller: Storyteller, noisy: bool, rng: Random) -> Story:
+        wide = self.recipe.wording == "wide"
+        story = teller.tell(rng, invent=noisy and rng.random() < INVENTED)
+        if wide and rng.random() < DECIMALS:
+            story = with_decimals(story, rng)
+        text = with_noise(story.text, rng) if noisy else story.text
+        return story._replace(text=with_one_spelt_out(text, rng) if wide else text)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from explorer.ui.charts import show_chart
 from explorer.ui.linked import SWITCH, linked
 from explorer.ui.messages import plain
 from explorer.ui.models import load_compiled, run
+from explorer.ui.problem_box import problem_box
 from explorer.ui.settings import Settings
 from explorer.ui.token_picker import pick_token
 
@@ -23,9 +24,10 @@ CACHED_FIGURES = 32
 LEAST_WIDTH = 900  # pixels, since names need room
 
 
-def show_map(settings: Settings, typed: str, controls: DeltaGenerator) -> None:
+def show_map(settings: Settings, controls: DeltaGenerator) -> None:
     plan = load_compiled(settings).plan
     if controls.toggle("Real activations", **linked("activations", SWITCH)):
+        typed = problem_box()
         traced = run(settings, typed)
         with controls:
             position = pick_token(traced)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from explorer.runtime.model import Model
 
 CALLEE = Settings("ripple", 8)
-LABELS = ("Taking away", "Groups", "Sharing", "Large numbers", "Two steps", "New wording")
+LABELS = ("Taking away", "Groups", "Sharing", "Large numbers", "Two steps", "Half", "Too large")
 EXAMPLES = dict(zip(LABELS, ToolDomain().examples, strict=True))
 
 
@@ -96,9 +96,9 @@ def _say_if_unchecked(name: str, question: Question) -> None:
 
 
 def show_reading(typed: str) -> None:
-    spelt = marked_shorthand(ToolDomain().read(typed).text)
+    reading = marked_shorthand(ToolDomain().read(typed).text)
     st.caption(
-        f"Both read it in shorthand: {plain(spelt)}",
+        f"Both read it in shorthand: {plain(reading)}",
         help=f"Each word keeps four letters, and is read a letter at a time. Only `{TOOL}` is "
         f"given the marks: `{ASKED}` on a word that recurs in the question, and `{REPEATED}` on "
         "one that recurs elsewhere.",

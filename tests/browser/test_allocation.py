@@ -6,7 +6,11 @@ def test_the_map_switches_from_owners_to_activations(visitor):
     chart = page.locator(".js-plotly-plot")
     expect(chart.locator(".bartext", has_text="left hundreds")).to_be_in_viewport()
 
+    problem = page.get_by_label("Problem", exact=True)
+    expect(problem).to_have_count(0)  # this map is the same for every problem
+
     page.get_by_text("Real activations").click()
+    expect(problem).to_have_value("478+365")
     tens_total = chart.locator(".heatmap-label").get_by_text("13", exact=True)
     expect(tens_total.first).to_be_visible()
     expect(chart.locator(".bartext")).to_have_count(0)

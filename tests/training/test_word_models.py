@@ -78,6 +78,11 @@ def test_two_calls_are_made_and_answered(word_tool):
     assert attempt.written == "<call>6 * 24<result>144<call>144 - 17<result>127<answer>127"
 
 
+def test_a_story_with_no_question_is_not_continued_with_invented_numbers(word_tool):
+    attempt = word_tool.ask("Tom has 5 apples. He buys 3 more.")
+    assert attempt.written == "<call>5 + 3<result>8<answer>8"
+
+
 def test_strange_and_long_input_runs(word_tool):
     assert word_tool.ask("五 🍎 é 7 " * 120).correct is None
 

@@ -28,6 +28,7 @@ EXAMPLES = {
     "Ben is 9 years old. He has 6 bags of 24 beads each. Then he loses 17 beads. "
     "How many beads are left?": 127,
     "A tram set off with 40 riders. Half of them got off. How many stayed on?": 20,
+    "A city has 738736 people, and 35371 more move in. How many people live there now?": 774107,
 }
 
 
@@ -90,7 +91,7 @@ class DirectDomain(WordDomain):
 
 @dataclass(frozen=True)
 class ToolDomain(WordDomain):
-    """`<question>…<call>26 - 18<result>8<answer>8`: only the result is not the model's."""
+    """`<question>…<call>26 - 18<result>8<answer>8`: the model writes the sum and the answer."""
 
     kind = "word-tool"
     teller = SUITES["everything"]

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 
 from explorer.problems.vocabulary import Vocabulary
-from explorer.problems.words.shorthand import LETTERS_KEPT, VOCABULARY, pieces_of, spelt
+from explorer.problems.words.shorthand import LETTERS_KEPT, VOCABULARY, pieces_of, shortened
 
 ASKED, REPEATED = "!", "~"  # a word that recurs in the question, and one that recurs elsewhere
 MARKED_VOCABULARY = Vocabulary((*VOCABULARY.symbols, ASKED, REPEATED))
@@ -31,7 +31,7 @@ def marked_shorthand(story: str) -> str:
     stems = [stem_of(piece) for piece in pieces]
     recurring = {stem for stem, count in Counter(stems).items() if stem and count > 1}
     asked = set(stems[question_in(pieces)])
-    written = [spelt(piece) for piece in pieces]
+    written = [shortened(piece) for piece in pieces]
     for place, stem in enumerate(stems):
         if stem in recurring:
             counted = place > 0 and pieces[place - 1][0].isdigit()

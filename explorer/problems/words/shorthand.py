@@ -25,7 +25,7 @@ def shorthand(story: str) -> str:
     >>> shorthand("Sara's basket holds 26 apples. How many are left?")
     'SaraBaskHold 26Appl.HowManyAreLeft?'
     """
-    return "".join(map(spelt, pieces_of(story)))
+    return "".join(map(shortened, pieces_of(story)))
 
 
 def pieces_of(story: str) -> list[str]:
@@ -33,5 +33,5 @@ def pieces_of(story: str) -> list[str]:
     return PIECE.findall(SILENT.sub(r"\1 ", story.lower()))
 
 
-def spelt(piece: str) -> str:
+def shortened(piece: str) -> str:
     return f" {piece}" if piece[0].isdigit() else SIGNS.get(piece) or piece[:LETTERS_KEPT].title()

@@ -13,9 +13,9 @@ from explorer.problems.words.numbers import RESULTS, USUAL, Numbers
 from explorer.problems.words.shorthand import shorthand
 from explorer.problems.words.telling import Telling
 
-TRAINING_WORDING = ("lexicon", "sentences", "stories")
+BASE_WORDING = ("lexicon", "sentences", "stories")
 RETELLINGS = ("pieces", "changes", "comparisons", "groups", "implied")
-WIDE_WORDING = (*TRAINING_WORDING, *(f"retellings/{name}" for name in RETELLINGS))
+WIDE_WORDING = (*BASE_WORDING, *(f"retellings/{name}" for name in RETELLINGS))
 
 
 class Call(NamedTuple):
@@ -40,14 +40,14 @@ class Story(NamedTuple):
         return str(self.calls[-1].result)
 
 
-def held_out(spelt: str) -> bool:
+def held_out(in_shorthand: str) -> bool:
     """One problem in eight, by a hash of its shorthand, is never trained on."""
-    return zlib.crc32(spelt.encode()) % 8 == 0
+    return zlib.crc32(in_shorthand.encode()) % 8 == 0
 
 
 @dataclass(frozen=True)
 class Storyteller:
-    wording: tuple[str, ...] = TRAINING_WORDING
+    wording: tuple[str, ...] = BASE_WORDING
     steps: tuple[int, ...] = (1, 2, 3)
     numbers: Numbers = USUAL
     distracted: float = 0.0  # share of stories that are given irrelevant numbers

@@ -20,7 +20,7 @@ FAILED = "?"
 OPERATIONS = {"+": add, "-": sub, "*": mul, "/": truediv}
 NUMBER = r"-?[0-9]+(?:[./][0-9]+)?"  # an earlier result may be negative, or a fraction
 EXPRESSION = re.compile(rf"({NUMBER}) ([-+*/]) ({NUMBER})")
-EXCHANGE = re.compile(rf"(?:^|{CALL})((?:(?!{CALL}).)*?){RESULT}((?:(?!{CALL}|{ANSWER}).)*)")
+EXCHANGE = re.compile(rf"{CALL}((?:(?!{CALL}).)*?){RESULT}((?:(?!{CALL}|{ANSWER}).)*)")
 
 
 class BadCall(Exception):
@@ -81,4 +81,5 @@ def calculator(work_out: Callable[[str], str] = evaluate) -> Tool:
         call = written.removesuffix(RESULT).rpartition(CALL)[2]
         return FAILED + END if failure(call, written.count(RESULT)) else work_out(call)
 
-    return Tool(RESULT, respond)
+    # Left to open the first call itself, a model may go on with the story, and solve its own.
+    return Tool(RESULT, respond, opening=CALL)
