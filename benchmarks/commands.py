@@ -39,6 +39,7 @@ COMMANDS = [
     "export ripple --out o --force",
     "export ripple --digits 32 --out o --force",
     "export ripple --onnx --out o --force",
+    "export ripple --digits 12 --onnx --out o --force",
     "train trained-adder --out run --force",
 ]
 ROWS = 100_000

@@ -13,7 +13,7 @@ SETTINGS = {
     "large": {"model": "ripple", "digits": 29, "problem": f"{3**60}*{7**34}"},
 }
 TYPED = {
-    "Scratchpad": ("School problem", ["58+67", "(4821-977)*36+5/8"]),
+    "Scratchpad": ("School problem", ["58+67", "987*654"]),
     "Word_problems": (
         "Word problem",
         [
