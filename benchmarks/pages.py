@@ -87,6 +87,12 @@ def fresh_visitor(browser):
         visitor.context.close()
 
 
+def time_baseline(browser):
+    """A move of the slider that alters nothing: the curves do not depend on the width."""
+    with fresh_visitor(browser) as visitor:
+        return statistics.median(time_widening(visitor, "Scaling", "ripple", 4) for _ in range(3))
+
+
 def main():
     started = time.perf_counter()
     subprocess.run([sys.executable, "-c", "from transformers import LlamaForCausalLM"], check=True)
@@ -96,10 +102,7 @@ def main():
         print(
             f"Server start to first answer: {cold:.1f} s ({cold / importing:.1f}× importing Llama)"
         )
-        with fresh_visitor(browser) as visitor:  # the curves do not depend on the width
-            plain = statistics.median(
-                time_widening(visitor, "Scaling", "ripple", 4) for _ in range(3)
-            )
+        plain = time_baseline(browser)
         print(f"Baseline, a change that alters nothing on the page: {plain:.2f} s")
         for name, query in VIEWS.items():
             with fresh_visitor(browser) as visitor:

@@ -3,9 +3,7 @@
 python -m benchmarks.views
 """
 
-import statistics
-
-from benchmarks.pages import fresh_visitor, time_widening, timed
+from benchmarks.pages import fresh_visitor, time_baseline, timed
 from tests.browser.driver import PAGES, chromium
 
 SETTINGS = {
@@ -42,9 +40,7 @@ def time_typing(page, label, text):
 
 def main():
     with chromium() as browser:
-        with fresh_visitor(browser) as visitor:
-            plain = [time_widening(visitor, "Scaling", "ripple", 4) for _ in range(3)]
-        print(f"Baseline, a change that alters nothing: {statistics.median(plain):.2f} s")
+        print(f"Baseline, a change that alters nothing: {time_baseline(browser):.2f} s")
         for size, settings in SETTINGS.items():
             with fresh_visitor(browser) as visitor:
                 page = visitor.open(**settings)
