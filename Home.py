@@ -3,11 +3,12 @@
 import streamlit as st
 
 from explorer import catalog
-from explorer.ui import models
-from explorer.ui.carry import play, story_of
-from explorer.ui.frame import open_page, page_link
-from explorer.ui.messages import plain, refusals
-from explorer.ui.problem_box import problem_box, show_answer
+from explorer.ui.backend import models
+from explorer.ui.backend.stories import story_of
+from explorer.ui.shell.frame import open_page, page_link
+from explorer.ui.shell.messages import plain, refusals
+from explorer.ui.widgets.carry import play
+from explorer.ui.widgets.problem_box import problem_box, show_answer
 
 settings = open_page(
     "Carry Lab",

@@ -19,8 +19,8 @@ import psutil
 from websockets.asyncio.client import connect
 
 from benchmarks.simulated_tab import Tab
-from explorer.problems.arithmetic import Problem
-from explorer.ui.lesson import all_lessons
+from explorer.problems.arithmetic.problem import Problem
+from explorer.ui.views.lesson import all_lessons
 from tests.browser.driver import PAGES, serve
 
 VISITORS = 30

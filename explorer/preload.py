@@ -6,7 +6,7 @@ from importlib import import_module
 from explorer.collector import import_for_good
 
 # Plotly uses pandas if it finds it in `sys.modules`, even half imported by another thread.
-MODULES = ("explorer.runtime.trace", "explorer.problems.parser", "networkx", "pandas")
+MODULES = ("explorer.runtime.trace", "explorer.problems.arithmetic.parser", "networkx", "pandas")
 
 
 def _import_all() -> None:

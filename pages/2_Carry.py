@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from explorer.ui.carry import offer_animation, play, story_of
-from explorer.ui.frame import open_page
-from explorer.ui.linked import views
-from explorer.ui.messages import refusals
-from explorer.ui.problem_box import problem_box
-from explorer.ui.race import show_race
+from explorer.ui.backend.stories import story_of
+from explorer.ui.shell.frame import open_page
+from explorer.ui.shell.linked import views
+from explorer.ui.shell.messages import refusals
+from explorer.ui.views.race import show_race
+from explorer.ui.widgets.carry import offer_animation, play
+from explorer.ui.widgets.problem_box import problem_box
 
 WHAT_TO_NOTICE = {
     "ripple": "The carry moves **one column in each layer**. Nothing is kept from one token to "

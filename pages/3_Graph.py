@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from explorer.ui.frame import open_page
-from explorer.ui.graph import offer_graph, send_drawing_library, show_graph
-from explorer.ui.messages import refusals
-from explorer.ui.models import load_compiled, run
-from explorer.ui.problem_box import problem_box
+from explorer.ui.backend.models import load_compiled, run
+from explorer.ui.shell.frame import open_page
+from explorer.ui.shell.messages import refusals
+from explorer.ui.views.graph import offer_graph, send_drawing_library, show_graph
+from explorer.ui.widgets.problem_box import problem_box
 
 settings = open_page("Graph", "Every value that the model computes, and the line that asks for it.")
 typed = problem_box()

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from explorer.ui.allocation import show_map, show_occupancy, show_weights
-from explorer.ui.frame import open_page
-from explorer.ui.linked import linked
-from explorer.ui.messages import refusals
-from explorer.ui.models import load_compiled
+from explorer.ui.backend.models import load_compiled
+from explorer.ui.shell.frame import open_page
+from explorer.ui.shell.linked import linked
+from explorer.ui.shell.messages import refusals
+from explorer.ui.views.allocation import show_map, show_occupancy, show_weights
 
 VIEWS = MAP, OCCUPANCY, WEIGHTS = "Residual stream", "Neurons and heads", "Weights"
 

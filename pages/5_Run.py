@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from explorer.ui import models
-from explorer.ui.downloads import offer_checkpoint
-from explorer.ui.frame import open_page
-from explorer.ui.jobs import QUEUE
-from explorer.ui.linked import views
-from explorer.ui.messages import refusals
-from explorer.ui.problem_box import problem_box
-from explorer.ui.tokens import show_tokens
-from explorer.ui.verify_panel import verify_panel
-from explorer.ui.visitor import remember_visitor
+from explorer.ui.backend import models
+from explorer.ui.backend.jobs import QUEUE
+from explorer.ui.shell.frame import open_page
+from explorer.ui.shell.linked import views
+from explorer.ui.shell.messages import refusals
+from explorer.ui.shell.visitor import remember_visitor
+from explorer.ui.views.tokens import show_tokens
+from explorer.ui.widgets.downloads import offer_checkpoint
+from explorer.ui.widgets.problem_box import problem_box
+from explorer.ui.widgets.verify_panel import verify_panel
 
 settings = open_page("Run", "Follow each token, check every answer, then break the model.")
 remember_visitor()
@@ -46,7 +46,9 @@ if breaking.open:
         with refusals():
             with st.spinner("Compiling…"):
                 models.run(settings, typed)
-            from explorer.ui.breaking import show_breaking  # needs torch, which has now loaded
+            from explorer.ui.views.breaking import (
+                show_breaking,  # needs torch, which has now loaded
+            )
 
             show_breaking(settings, typed)
 

@@ -2,10 +2,16 @@
 
 import streamlit as st
 
-from explorer.ui.frame import open_page
-from explorer.ui.linked import views
-from explorer.ui.messages import refusals
-from explorer.ui.scaling import show_budget, show_curves, show_latency, show_stages, show_trained
+from explorer.ui.shell.frame import open_page
+from explorer.ui.shell.linked import views
+from explorer.ui.shell.messages import refusals
+from explorer.ui.views.scaling import (
+    show_budget,
+    show_curves,
+    show_latency,
+    show_stages,
+    show_trained,
+)
 
 WHAT_TO_NOTICE = {
     "Layers": "`ripple` needs **a layer for every column** that its carry crosses. The others "
@@ -30,13 +36,14 @@ settings = open_page(
     "Scaling",
     "What longer numbers cost. These are constructions, not lower bounds: cheaper ones may exist.",
 )
+ops = str(settings.values.get("ops", "+-*"))
 curves, stages, budget, latency, trained = views(
     "Curves", "By stage", "Budget", "Latency", "Trained"
 )
 
 if curves.open:
     with curves, refusals():
-        show_curves(settings.ops, WHAT_TO_NOTICE)
+        show_curves(ops, WHAT_TO_NOTICE)
         st.caption("Of the sidebar's settings, only the operators change these curves.")
 
 if stages.open:
@@ -50,11 +57,11 @@ if stages.open:
 if budget.open:
     with budget, refusals():
         st.markdown("With this much to spend, how many digits can each do, and what stops it?")
-        show_budget(settings.ops)
+        show_budget(ops)
 
 if latency.open:
     with latency, refusals():
-        show_latency(settings.ops)
+        show_latency(ops)
 
 if trained.open:
     with trained, refusals():

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from explorer.ui.frame import open_page
-from explorer.ui.jobs import QUEUE
-from explorer.ui.linked import views
-from explorer.ui.messages import refusals
-from explorer.ui.train_form import train_form
-from explorer.ui.train_views import compare_runs, question_run, watch_run
-from explorer.ui.visitor import remember_visitor
+from explorer.ui.backend.jobs import QUEUE
+from explorer.ui.shell.frame import open_page
+from explorer.ui.shell.linked import views
+from explorer.ui.shell.messages import refusals
+from explorer.ui.shell.visitor import remember_visitor
+from explorer.ui.views.train_form import train_form
+from explorer.ui.views.train_views import compare_runs, question_run, watch_run
 
 open_page(
     "Train", "Start from random weights, and watch a small Llama learn to add.", sidebar=False

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from explorer.problems.school.parser import parse
-from explorer.ui import school, school_results
-from explorer.ui.frame import open_page
-from explorer.ui.linked import views
-from explorer.ui.messages import refusals
+from explorer.ui.shell.frame import open_page
+from explorer.ui.shell.linked import views
+from explorer.ui.shell.messages import refusals
+from explorer.ui.views import school, school_results
 
 NOTATION = """
 | It writes | Which means |

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
+from explorer.catalog import settings_for
 from explorer.training.word_results import MODELS, TOOL
-from explorer.ui import word_results, words
-from explorer.ui.frame import open_page
-from explorer.ui.jobs import QUEUE
-from explorer.ui.linked import SWITCH, linked, views
-from explorer.ui.messages import refusals
-from explorer.ui.settings import Settings
-from explorer.ui.verify_panel import FILE, verify_panel
-from explorer.ui.visitor import remember_visitor
+from explorer.ui.backend.jobs import QUEUE
+from explorer.ui.shell.frame import open_page
+from explorer.ui.shell.linked import SWITCH, linked, views
+from explorer.ui.shell.messages import refusals
+from explorer.ui.shell.visitor import remember_visitor
+from explorer.ui.views import word_results, words
+from explorer.ui.widgets.verify_panel import FILE, verify_panel
 
 VIEWS = ["Ask", "Accuracy", "Errors", "Failures", "Rewording", "Experiments", "Your file"]
 TO_COMPILED = f"Send +, − and × to the compiled {words.CALLEE.name}"
@@ -64,6 +64,6 @@ if upload.open:
         name = st.segmented_control("Model", MODELS, default=TOOL, required=True)
         compiled = name == TOOL and st.toggle(TO_COMPILED, **linked("compiled", SWITCH))
         verify_panel(
-            Settings(name), "words", [FILE], words.with_compiled_tool if compiled else None
+            settings_for(name), "words", [FILE], words.with_compiled_tool if compiled else None
         )
         QUEUE.warm(quick=True)

@@ -19,7 +19,7 @@ def test_every_model_answers_its_first_example(name):
     assert model.name == catalog.entry(name).name == name
     attempt = model.ask(model.domain.examples[0])
     assert attempt.answer
-    assert attempt.correct or catalog.kind(name) == "trained"
+    assert attempt.correct or catalog.entry(name).kind == "trained"
 
 
 def test_the_memory_cap_counts_four_bytes_a_parameter():
@@ -47,7 +47,7 @@ assert "explorer" not in sys.modules
 @pytest.mark.parametrize("name", catalog.names())
 def test_onnx_runtime_writes_the_same_tokens_from_its_two_files_alone(name, tmp_path):
     onnxruntime = pytest.importorskip("onnxruntime")
-    compiled = catalog.kind(name) == "compiled"
+    compiled = catalog.entry(name).kind == "compiled"
     model = load(name, digits=1 if compiled else None)  # the fewer layers, the quicker to export
     checkpoint.save(model, tmp_path, onnx=True)
     options = onnxruntime.SessionOptions()

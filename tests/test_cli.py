@@ -19,7 +19,7 @@ CALCULATOR = replace(RIPPLE, name="mine", default_digits=1)
 @pytest.fixture
 def carrylab(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv(catalog.CALCULATOR_FILES, "")
+    monkeypatch.setenv(catalog.PROGRAM_FILES, "")
 
     def run(*arguments, status=0):
         with pytest.raises(SystemExit) as ending:
@@ -82,7 +82,7 @@ def test_a_barely_trained_model_fails_verification(carrylab):
 def test_a_calculator_of_ones_own(carrylab, tmp_path):
     (tmp_path / "mine.py").write_text(OWN_CALCULATOR)
     assert carrylab("run", "mine", "7*8", "--calculator", "mine.py", "--json")["answer"] == "56"
-    assert os.environ[catalog.CALCULATOR_FILES] == str(tmp_path / "mine.py")
+    assert os.environ[catalog.PROGRAM_FILES] == str(tmp_path / "mine.py")
     for name, source, cause in [
         ("broken.py", "\n1 / 0", "line 2"),
         ("empty.py", "", "CALCULATOR"),

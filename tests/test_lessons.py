@@ -8,14 +8,14 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from explorer import catalog
-from explorer.figures.registers import registers
+from explorer.figures.inside.registers import registers
 from explorer.runtime.intervene import CastToBfloat16, Force, damaged
 from explorer.runtime.trace import trace
 from explorer.scaling.budget import Budget, reach
 from explorer.scaling.costs import cost_of
-from explorer.ui.exhibits import sizes
-from explorer.ui.lesson import all_lessons
 from explorer.ui.lessons import tokens
+from explorer.ui.views.lesson import all_lessons
+from explorer.ui.widgets.exhibits import sizes
 
 ROOT = Path(__file__).parents[1]
 GUIDE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")

@@ -5,17 +5,20 @@ from streamlit.testing.v1 import AppTest
 
 from explorer import catalog
 from explorer.paths import HOME_PAGE
-from explorer.ui.settings import pickable
+from explorer.ui.backend.models import pickable
 
 PAGES = [
     "Home.py",
     *(f"pages/{name}.py" for name in ("2_Carry", "3_Graph", "4_Allocation", "5_Run", "6_Scaling")),
 ]
-SETTINGS = [
-    (name, digits)
-    for name in pickable()
-    for digits in sorted({1, 3, 12, getattr(catalog.entry(name), "max_digits", 3)})
-]
+
+
+def widest(name):
+    program = catalog.entry(name).program
+    return program.size.largest if program else 3
+
+
+SETTINGS = [(name, digits) for name in pickable() for digits in sorted({1, 3, 12, widest(name)})]
 
 
 @pytest.mark.parametrize(("name", "digits"), SETTINGS)

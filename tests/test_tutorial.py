@@ -30,7 +30,7 @@ def test_it_builds_compiles_checks_and_draws(script, capsys):
 
 @pytest.mark.parametrize("page", ["2_Carry", "3_Graph", "4_Allocation", "5_Run", "6_Scaling"])
 def test_every_page_draws_it(script, monkeypatch, page):
-    monkeypatch.setenv(catalog.CALCULATOR_FILES, str(script))
+    monkeypatch.setenv(catalog.PROGRAM_FILES, str(script))
     app = AppTest.from_file(HOME_PAGE, default_timeout=120).switch_page(f"pages/{page}.py")
     app.query_params.update(model="pairs", digits="5")
     app.run()
@@ -43,11 +43,11 @@ def test_every_page_draws_it(script, monkeypatch, page):
     [
         ("totals[i] +", "totals[i + 99] +", r"pairs.py failed at line 16 \(IndexError"),
         ("return write_answer", "write_answer", "must return the graph"),
-        (", 100)", " * 10**7, 100)", "pairs cannot be compiled at width 3"),
+        (", 100)", " * 10**7, 100)", "pairs at 3 digits cannot be compiled"),
     ],
 )
 def test_a_mistake_in_it_is_named(script, monkeypatch, right, wrong, cause):
     script.write_text(SOURCE.replace(right, wrong))
-    monkeypatch.setenv(catalog.CALCULATOR_FILES, str(script))
+    monkeypatch.setenv(catalog.PROGRAM_FILES, str(script))
     with pytest.raises(Refusal, match=cause):
         catalog.choose("pairs")

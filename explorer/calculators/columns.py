@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from explorer.calculators.places import place
 from explorer.calculators.reading import Prompt
 from explorer.compiler import GraphBuilder, Operand, Value, add_up, sign, where
+from explorer.problems.arithmetic.places import place
 
 GROUP = 6  # digits that float32 can compare as one number
 

@@ -2,10 +2,10 @@
 
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.columns import column_totals, compare, digit_products
-from explorer.calculators.places import place
 from explorer.calculators.reading import VOCABULARY, Prompt, read_prompt
 from explorer.calculators.writing import write_answer
 from explorer.compiler import Graph, GraphBuilder, Value, add_up, constant, sign, where
+from explorer.problems.arithmetic.places import place
 
 BLOCK = 16  # signals that float32 can weigh in one sum
 

@@ -3,11 +3,11 @@
 from functools import partial
 
 from explorer.calculators.calculator import Calculator
-from explorer.calculators.places import place
 from explorer.calculators.reading import VOCABULARY, read_prompt
 from explorer.calculators.writing import write_answer
 from explorer.compiler import Graph, GraphBuilder, constant
-from explorer.problems.arithmetic import Problem
+from explorer.problems.arithmetic.places import place
+from explorer.problems.arithmetic.problem import Problem
 
 
 def lookup(width: int, ops: str) -> Graph:

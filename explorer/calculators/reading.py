@@ -3,11 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from explorer.calculators.places import place
+from explorer.calculators.calculator import Role
 from explorer.compiler import (
     GraphBuilder,
     Operand,
-    Role,
     Value,
     add_up,
     back,
@@ -17,8 +16,9 @@ from explorer.compiler import (
     where,
 )
 from explorer.compiler.value import as_value
-from explorer.problems.arithmetic import OPERATION_NAMES
-from explorer.problems.vocabulary import START, Vocabulary
+from explorer.problems.arithmetic.places import place
+from explorer.problems.arithmetic.problem import OPERATION_NAMES
+from explorer.vocabulary import START, Vocabulary
 
 DIGITS = tuple("0123456789")
 SYMBOLS = (*DIGITS, "+", "-", "*", "=", "?")

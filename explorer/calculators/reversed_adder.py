@@ -7,7 +7,7 @@ from explorer.calculators.calculator import Calculator
 from explorer.calculators.reading import VOCABULARY, count, read_prompt
 from explorer.calculators.writing import finish
 from explorer.compiler import Graph, GraphBuilder, Value, back, select, where
-from explorer.problems.arithmetic_domain import ReversedAdditionDomain
+from explorer.problems.arithmetic.domains import ReversedAdditionDomain
 
 
 def reversed_adder(width: int, ops: str) -> Graph:

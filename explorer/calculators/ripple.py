@@ -2,10 +2,10 @@
 
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.columns import column_totals, compare, digit_products
-from explorer.calculators.places import place
 from explorer.calculators.reading import VOCABULARY, read_prompt
 from explorer.calculators.writing import write_answer
 from explorer.compiler import Graph, GraphBuilder, constant
+from explorer.problems.arithmetic.places import place
 
 
 def ripple(width: int, ops: str) -> Graph:

@@ -3,9 +3,6 @@
 `478+365=` is continued `3[1]4[1]8[0]0[0]=843`: a digit and a [carry] for each column, ones first.
 """
 
-from dataclasses import dataclass
-from typing import ClassVar
-
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.columns import column_total, compare
 from explorer.calculators.reading import SYMBOLS, Prompt, count, read_prompt
@@ -21,9 +18,8 @@ from explorer.compiler import (
     select,
     where,
 )
-from explorer.problems.arithmetic import Problem
-from explorer.problems.arithmetic_domain import ArithmeticDomain
-from explorer.problems.vocabulary import END, Vocabulary
+from explorer.problems.arithmetic.domains import ScratchpadDomain
+from explorer.vocabulary import END, Vocabulary
 
 
 def scratchpad(width: int, ops: str) -> Graph:
@@ -92,20 +88,6 @@ def copy_answer(
     with g.stage("write the answer"):
         token = select(position - 1 - negative, [*answer, g.id(END)])
         return copying, signed(g, prompt, negative, token)
-
-
-@dataclass(frozen=True)
-class ScratchpadDomain(ArithmeticDomain):
-    kind: ClassVar[str] = "scratchpad"
-
-    def draft(self, problem: Problem) -> str:
-        left, right = len(str(problem.left)), len(str(problem.right))
-        columns = {"+": problem.width + 1, "-": problem.width, "*": left + right}[problem.operator]
-        digits = str(abs(problem.result)).zfill(columns)[::-1]
-        direction = -1 if problem.operator == "-" else 1
-        pairs = zip(digits, [*problem.carries(), 0], strict=False)
-        working = "".join([f"{digit}[{direction * carry}]" for digit, carry in pairs])
-        return f"{working}={problem.result}{END}"
 
 
 CALCULATOR = Calculator(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from explorer.calculators.reading import Prompt, count
 from explorer.compiler import Graph, GraphBuilder, Operand, Value, constant, select, where
-from explorer.problems.vocabulary import END
+from explorer.vocabulary import END
 
 
 def length_of(digits: Sequence[Value]) -> Value:

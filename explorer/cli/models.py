@@ -10,10 +10,10 @@ from explorer.cli.shared import (
     AsJson,
     Calculators,
     Digits,
-    Force,
     ModelName,
     Ops,
     Out,
+    Overwrite,
     ToolName,
     choose_with_tool,
     import_runtime,
@@ -30,7 +30,7 @@ def list_models(calculator: Calculators = None, as_json: AsJson = False) -> None
     rows = [
         {
             "name": e.name,
-            "kind": catalog.kind(e.name),
+            "kind": e.kind,
             "pays_with": e.pays_with,
             "summary": e.summary,
         }
@@ -50,7 +50,7 @@ def compile_calculator(
     as_json: AsJson = False,
 ) -> None:
     """Compile a calculator, and print its sizes."""
-    catalog.calculator(name)
+    catalog.program(name)
     started = time.perf_counter()
     choice = catalog.choose(name, digits, ops)
     planned = time.perf_counter()
@@ -110,7 +110,7 @@ def export(
     float16: Annotated[
         bool, typer.Option("--float16", help="Store a trained model's weights in half the bytes.")
     ] = False,
-    force: Force = False,
+    force: Overwrite = False,
     digits: Digits = None,
     ops: Ops = None,
     calculator: Calculators = None,

@@ -8,7 +8,7 @@ import typer
 from explorer import catalog
 from explorer.calculators.calculator import WIDEST_PROJECTION
 from explorer.cli.shared import AsJson, Calculators, Ops, print_json, print_table, readable
-from explorer.problems.arithmetic import OPERATORS, read_operators
+from explorer.problems.arithmetic.problem import OPERATORS, read_operators
 from explorer.refusal import Refusal
 from explorer.runtime.folders import check_destination, staged
 from explorer.scaling.costs import as_csv, as_rows, costs, gaps

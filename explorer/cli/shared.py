@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def add_calculators(paths: list[Path] | None) -> None:
     for path in paths or []:
-        catalog.add_calculator(path)
+        catalog.add_program(path)
 
 
 ModelName = Annotated[
@@ -48,7 +48,7 @@ ToolName = Annotated[
     ),
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")]
-Force = Annotated[bool, typer.Option("--force", help="Write into a folder that is not empty.")]
+Overwrite = Annotated[bool, typer.Option("--force", help="Write into a folder that is not empty.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
 

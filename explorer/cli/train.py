@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from explorer import catalog
-from explorer.cli.shared import AsJson, Calculators, Force, Out, import_runtime, print_fields
+from explorer.cli.shared import AsJson, Calculators, Out, Overwrite, import_runtime, print_fields
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
 from explorer.training.history import HISTORY_FILE, History, check_run_destination
@@ -27,7 +27,7 @@ def train(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="For the weights and the examples.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in DIR.")] = False,
-    force: Force = False,
+    force: Overwrite = False,
     calculator: Calculators = None,
     as_json: AsJson = False,
 ) -> None:

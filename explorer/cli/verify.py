@@ -10,9 +10,9 @@ from explorer.cli.shared import (
     AsJson,
     Calculators,
     Digits,
-    Force,
     ModelName,
     Ops,
+    Overwrite,
     ToolName,
     choose_with_tool,
     import_runtime,
@@ -40,7 +40,7 @@ def verify(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write results.json and failures.csv here.")
     ] = None,
-    force: Force = False,
+    force: Overwrite = False,
     digits: Digits = None,
     ops: Ops = None,
     tool: ToolName = None,

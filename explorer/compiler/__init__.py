@@ -7,7 +7,7 @@ Read it in that order: `value` and `operations` (the language), `units` (what it
 `graph`, `check`, `interpret`, `shape`, `schedule`, `allocate`, `plan`, `sizes`, `emit`.
 """
 
-from explorer.compiler.graph import Graph, GraphBuilder, Node, Role
+from explorer.compiler.graph import Graph, GraphBuilder, Node
 from explorer.compiler.operations import (
     add_up,
     back,
@@ -26,7 +26,6 @@ __all__ = [
     "GraphBuilder",
     "Node",
     "Operand",
-    "Role",
     "Value",
     "add_up",
     "back",

@@ -12,8 +12,8 @@ from explorer.compiler.plan import Block, Layer, Plan
 from explorer.compiler.shape import CHANNELS
 from explorer.compiler.units import Curve, Recall, Table
 from explorer.compiler.value import Value
-from explorer.problems.vocabulary import PAD_ID
 from explorer.refusal import Refusal
+from explorer.vocabulary import PAD_ID
 
 Matrix: TypeAlias = NDArray[np.float32]
 

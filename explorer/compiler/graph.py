@@ -12,16 +12,13 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from explorer.compiler.operations import add_up
 from explorer.compiler.units import Back, Copy, Recall, Table
 from explorer.compiler.value import Operand, Value, as_flag, as_value, of_unit
-from explorer.problems.vocabulary import START, Vocabulary
 from explorer.refusal import Refusal
+from explorer.vocabulary import START, Vocabulary
 
 if TYPE_CHECKING:
     import networkx as nx
 
-Kind: TypeAlias = Literal["embedding", "attention", "mlp"]
-# What a node is on paper, for pictures. A role with no column changes column from token to
-# token, and the node whose role is "column" says which one it is at.
-Role: TypeAlias = Literal["left", "right", "product", "total", "signal", "carry", "digit", "column"]
+NodeKind: TypeAlias = Literal["embedding", "attention", "mlp"]
 TOKEN_STAGE = "tokens"
 
 
@@ -31,14 +28,14 @@ class Node:
 
     name: str
     stage: str
-    kind: Kind
+    kind: NodeKind
     low: int
     high: int
     definition: Value  # for an embedding, see `by_token` instead
     by_token: tuple[int, ...] = ()
     inputs: tuple[Node, ...] = ()
-    role: Role | None = None
-    column: int | None = None  # on paper: 0 for the ones, 1 for the tens
+    role: str | None = None  # a program's own label, for its pictures
+    place: int | None = None  # which of the nodes with that role it is
     source: tuple[tuple[str, int], ...] = ()  # (file, line) of each call that led here
 
     @property
@@ -118,7 +115,7 @@ class GraphBuilder:
         return self._embed(name, meaning).value
 
     def let(
-        self, name: str, operand: Operand, role: Role | None = None, column: int | None = None
+        self, name: str, operand: Operand, role: str | None = None, column: int | None = None
     ) -> Value:
         """Name a value and store it in the residual stream, where later layers can read it."""
         value = as_value(operand)
@@ -173,7 +170,7 @@ class GraphBuilder:
         low, high = min(table), max(table)
         return self._add(Node(name, TOKEN_STAGE, "embedding", low, high, as_value(0), table))
 
-    def _store(self, name: str, value: Value, role: Role | None, column: int | None) -> Node:
+    def _store(self, name: str, value: Value, role: str | None, place: int | None) -> Node:
         copies = [unit for unit in value.units if isinstance(unit, Copy)]
         if copies and len(copies) < len(value.units):
             raise Refusal(f"‹{name}› both reads other tokens and computes; name each part first.")
@@ -187,10 +184,10 @@ class GraphBuilder:
                 inputs.update(dict.fromkeys(read.nodes))
             if isinstance(unit, Copy) and isinstance(unit.look, Back):
                 inputs[self._start] = None
-        kind: Kind = "attention" if copies else "mlp"
+        kind: NodeKind = "attention" if copies else "mlp"
         bounds = value.low, value.high
         return self._add(
-            Node(name, self._stage, kind, *bounds, value, (), tuple(inputs), role, column)
+            Node(name, self._stage, kind, *bounds, value, (), tuple(inputs), role, place)
         )
 
     def _add(self, node: Node) -> Node:

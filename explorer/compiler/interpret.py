@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from explorer.compiler.graph import Graph, Node
 from explorer.compiler.units import Back, Copy, Curve, Look, Recall, Unit
 from explorer.compiler.value import Value
-from explorer.problems.vocabulary import END_ID
+from explorer.vocabulary import END_ID
 
 
 class Interpreter:

@@ -180,8 +180,9 @@ def _latest_slots(graph: Graph, depth: int) -> dict[Node, int]:
 def _critical_path(graph: Graph, earliest: Mapping[Node, int]) -> tuple[Node, ...]:
     path = [graph.output]
     while path[-1].inputs:
-        # Of inputs that arrive together, the carry is the one that a reader expects to follow.
-        path.append(max(path[-1].inputs, key=lambda node: (earliest[node], node.role == "carry")))
+        # Of inputs that arrive together, follow the one that most other nodes wait for.
+        readers = graph.dependencies.out_degree
+        path.append(max(path[-1].inputs, key=lambda node: (earliest[node], readers(node))))
     return tuple(reversed(path))
 
 

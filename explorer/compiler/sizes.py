@@ -10,7 +10,7 @@ from explorer.compiler.plan import Block, Head, Plan
 from explorer.compiler.shape import CHANNELS, Shape
 from explorer.compiler.units import Curve
 from explorer.compiler.value import Value
-from explorer.problems.vocabulary import PAD_ID
+from explorer.vocabulary import PAD_ID
 
 FLOAT_BYTES = 4
 PADDING = "padding"  # neurons and heads that a layer has only because another layer needs them

@@ -16,9 +16,9 @@ import numpy as np
 
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Plan
+from explorer.figures.inside.source_listing import listings
 from explorer.figures.offline import WEB, offline_page
 from explorer.figures.palette import stage_colour
-from explorer.figures.source_listing import listings
 
 if TYPE_CHECKING:
     from explorer.runtime.trace import Trace

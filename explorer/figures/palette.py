@@ -1,17 +1,23 @@
-"""One colour for each stage and each model, the same on every page.
+"""One colour for each stage and each model, the same on every page."""
 
-They come from the colour-blind-safe schemes of Okabe and Ito and of Paul Tol, and are mid-toned,
-so that they show on light and dark backgrounds. A colour is never the only cue.
-"""
-
-from zlib import crc32
-
-BLUE, SKY, GREEN, TEAL = "#0b7bc4", "#56b4e9", "#009e73", "#44aa99"
-ORANGE, VERMILION, SAND, OLIVE = "#e69f00", "#d55e00", "#c9b458", "#999933"
-PINK, PURPLE, ROSE, INDIGO = "#cc79a7", "#aa4499", "#cc6677", "#7a6fd0"
-GREY, PALE_GREY = "#8793a1", "#b9c1cb"
-
-RIGHT, WRONG = GREEN, VERMILION
+from explorer import catalog
+from explorer.colours import (
+    BLUE,
+    GREEN,
+    GREY,
+    INDIGO,
+    OLIVE,
+    ORANGE,
+    PALE_GREY,
+    PINK,
+    PURPLE,
+    ROSE,
+    SAND,
+    SKY,
+    TEAL,
+    VERMILION,
+    spare_colour,
+)
 
 _STAGES = {
     "tokens": GREY,
@@ -30,28 +36,15 @@ _STAGES = {
     "write the answer": GREEN,
     "padding": PALE_GREY,
 }
-_MODELS = {
-    "ripple": BLUE,
-    "lookahead": ORANGE,
-    "scratchpad": GREEN,
-    "lookup": PINK,
-    "reversed-adder": SKY,
-    "trained-adder": VERMILION,
-    "trained-scratchpad": INDIGO,
-    "word-direct": OLIVE,
-    "word-tool": PURPLE,
-}
-_SPARE = (TEAL, ROSE, INDIGO, OLIVE, PURPLE, SAND, ORANGE, PINK)
 
 
 def stage_colour(stage: str) -> str:
-    return _STAGES.get(stage) or _spare(stage)
+    return _STAGES.get(stage) or spare_colour(stage)
 
 
 def model_colour(name: str) -> str:
-    return _MODELS.get(name) or _spare(name)
+    return catalog.entry(name).colour if name in catalog.names() else spare_colour(name)
 
 
-def _spare(name: str) -> str:
-    """For a reader's own calculator and its stages."""
-    return _SPARE[crc32(name.encode()) % len(_SPARE)]
+def model_marker(name: str) -> str:
+    return catalog.entry(name).marker if name in catalog.names() else "hexagon"

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from jinja2 import Environment, FileSystemLoader
 
+from explorer.colours import RIGHT, WRONG
 from explorer.figures.offline import WEB, offline_page
-from explorer.figures.palette import RIGHT, WRONG
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(WEB / "panels"), autoescape=True, trim_blocks=True, lstrip_blocks=True

@@ -7,6 +7,8 @@ from typing import ClassVar, NamedTuple
 
 from explorer.refusal import Refusal
 
+LONGEST_LABEL = 11
+
 
 class Question(NamedTuple):
     """One problem, ready for a model."""
@@ -63,6 +65,20 @@ class Domain(ABC):
     @abstractmethod
     def examples(self) -> tuple[str, ...]:
         """A few problems worth trying, as a user would type them. The first is the default."""
+
+    @property
+    def longest(self) -> str:
+        """A problem whose answer is as long as any, for timing."""
+        return max(self.examples, key=len)
+
+    def label(self, example: str) -> str:
+        """Short enough for a button."""
+        return example if len(example) <= LONGEST_LABEL else f"{example[:6]}…{example[-4:]}"
+
+    @property
+    def settings(self) -> dict[str, int | str]:
+        """Those of a program that this domain shows, such as its size."""
+        return {}
 
     @property
     def size(self) -> int | None:

@@ -9,8 +9,7 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, processors
 from transformers import GenerationConfig, LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
-from explorer.problems import vocabulary as tokens
-from explorer.problems.vocabulary import Vocabulary
+from explorer import vocabulary as tokens
 from explorer.refusal import Refusal
 from explorer.runtime.compiled import assemble
 from explorer.runtime.folders import staged
@@ -26,6 +25,7 @@ from explorer.runtime.manifest import (
 from explorer.runtime.model import Model
 from explorer.runtime.model_card import model_card
 from explorer.runtime.onnx_export import ONNX_FILES, write_onnx
+from explorer.vocabulary import Vocabulary
 
 
 def save(

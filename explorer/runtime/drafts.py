@@ -9,8 +9,8 @@ import torch
 from transformers import LlamaForCausalLM
 
 from explorer.problems.domain import Question
-from explorer.problems.vocabulary import END_ID
 from explorer.runtime.model import Model
+from explorer.vocabulary import END_ID
 
 # Generation adds the same numbers in another order, so a closer call is left to generation.
 MARGIN = 1e-2

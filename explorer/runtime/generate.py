@@ -7,7 +7,7 @@ import torch
 from transformers import DynamicCache, LlamaForCausalLM
 
 from explorer.problems.domain import Tool
-from explorer.problems.vocabulary import END_ID, PAD_ID, Vocabulary
+from explorer.vocabulary import END_ID, PAD_ID, Vocabulary
 
 
 def generate(

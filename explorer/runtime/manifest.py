@@ -11,10 +11,10 @@ from typing import Any, Self
 
 from safetensors import SafetensorError, safe_open
 
-from explorer.problems.arithmetic_domain import ArithmeticDomain  # noqa: F401 (defines its kinds)
 from explorer.problems.domain import Domain
-from explorer.problems.vocabulary import Vocabulary
+from explorer.problems.kinds import domain_class
 from explorer.refusal import Refusal
+from explorer.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 MANIFEST, CONFIG, WEIGHTS = "carrylab.json", "config.json", "model.safetensors"
@@ -41,7 +41,6 @@ class Manifest:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        """The domain's class must have been imported, as `catalog.load` sees to."""
         if not folder.is_dir():
             raise Refusal(f"{folder} is not a folder; give one written by export or train.")
         path = folder / MANIFEST
@@ -122,29 +121,23 @@ def expected_shapes(path: Path, config: dict[str, Any]) -> Iterator[tuple[str, l
 
 def read_domain(path: Path, stored: dict[str, Any]) -> Domain:
     kind = value_of(path, stored, "kind", str)
-    domain_class: Any = next((c for c in subclasses(Domain) if vars(c).get("kind") == kind), None)
-    if domain_class is None:
+    found: Any = domain_class(kind)
+    if found is None:
         raise Refusal(
             f"{path} is for problems of an unknown kind, {kind!r}; upgrade Carry Lab, or pass "
             "the --calculator file that defines it."
         )
     values = {key: tuple(v) if isinstance(v, list) else v for key, v in stored.items()}
     del values["kind"]
-    for field in dataclasses.fields(domain_class):
+    for field in dataclasses.fields(found):
         value = values.get(field.name, field.default)
         if field.type in (int, str, bool) and type(value) is not field.type:
             raise damage_in(path, f"{field.name} is missing or not valid")
     try:
-        domain: Domain = domain_class(**values)
+        domain: Domain = found(**values)
     except (TypeError, ValueError):
         raise damage_in(path, f"its settings for {kind} problems are not valid") from None
     return domain
-
-
-def subclasses(parent: type[Any]) -> Iterator[type[Any]]:
-    for child in parent.__subclasses__():
-        yield child
-        yield from subclasses(child)
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -9,8 +9,8 @@ import torch
 from transformers import LlamaConfig, LlamaForCausalLM
 
 from explorer.problems.domain import Attempt, Domain, Question
-from explorer.problems.vocabulary import END, END_ID, PAD_ID, START_ID, Vocabulary
 from explorer.runtime.generate import generate
+from explorer.vocabulary import END, END_ID, PAD_ID, START_ID, Vocabulary
 
 # Building a model changes torch's global default dtype for a moment.
 CONSTRUCTION_LOCK = threading.Lock()

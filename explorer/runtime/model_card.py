@@ -1,10 +1,10 @@
 """The README of a checkpoint folder."""
 
-from explorer.problems.arithmetic import OPERATORS
-from explorer.problems.arithmetic_domain import ArithmeticDomain, ReversedAdditionDomain
-from explorer.problems.vocabulary import END
+from explorer.problems.arithmetic.domains import ArithmeticDomain, ReversedAdditionDomain
+from explorer.problems.arithmetic.problem import OPERATORS
 from explorer.runtime.generate import generate
 from explorer.runtime.model import Model
+from explorer.vocabulary import END
 
 CARD = """\
 ---

@@ -8,9 +8,9 @@ from pathlib import Path
 import torch
 from transformers import LlamaForCausalLM
 
-from explorer.problems.vocabulary import START_ID
 from explorer.runtime.manifest import require_onnx
 from explorer.runtime.model import Model
+from explorer.vocabulary import START_ID
 
 GRAPH, VOCABULARY = ONNX_FILES = ("model.onnx", "vocab.json")
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from transformers import DynamicCache, LlamaForCausalLM
 
 from explorer.problems.domain import Attempt
-from explorer.problems.vocabulary import END
 from explorer.runtime.compiled import CompiledModel, assemble
 from explorer.runtime.model import Model
+from explorer.vocabulary import END
 
 Floats: TypeAlias = NDArray[np.float32]
 

@@ -11,10 +11,10 @@ import torch
 
 from explorer.problems.domain import Attempt, Domain, Question
 from explorer.problems.files import ProblemFile
-from explorer.problems.vocabulary import END
 from explorer.runtime.drafts import follows_drafts
 from explorer.runtime.model import Model
 from explorer.runtime.report import Report, Score
+from explorer.vocabulary import END
 
 MAX_FAILURES = 100_000
 MAX_WORKERS = 4

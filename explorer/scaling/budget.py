@@ -42,7 +42,7 @@ class Reach(NamedTuple):
 
 def reach(calculator: Calculator, ops: str, budget: Budget) -> Reach:
     """Plans only a few widths, by bisection. Those that the calculator refuses are passed over."""
-    widths = range(1, calculator.widest_sized + 1)
+    widths = range(1, calculator.size.largest_counted + 1)
     generous = budget._replace(parameters=int(budget.parameters * HOPELESS))
 
     def sized(candidates: Iterable[int]) -> Iterator[Cost]:

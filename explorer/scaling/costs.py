@@ -57,7 +57,7 @@ def _outcomes(
     return [
         (digits, _cost_or_refusal(calculator, digits, its_ops))
         for digits in widths
-        if its_ops and digits <= calculator.widest_sized
+        if its_ops and digits <= calculator.size.largest_counted
     ]
 
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from explorer import catalog
 from explorer.calculators.calculator import Calculator
 from explorer.compiler.sizes import FLOAT_BYTES
-from explorer.problems.arithmetic import Problem
 from explorer.scaling.costs import costs
 from explorer.scaling.series import Series
 
@@ -29,20 +28,9 @@ def time_answers(
     return Series(calculator.name, ops, "built", points)
 
 
-def long_problem(digits: int, ops: str) -> Problem:
-    """One whose answer is as long as any.
-
-    >>> [long_problem(2, ops).text for ops in ("+-*", "+-", "-")]
-    ['99*99', '99+99', '0-99']
-    """
-    nines = 10**digits - 1
-    operator = next(op for op in "*+-" if op in ops)
-    return Problem(0 if operator == "-" else nines, operator, nines)
-
-
 def _seconds(calculator: Calculator, digits: int, ops: str, memory_cap: int) -> float:
-    model = catalog.choose_calculator(calculator, digits, ops, memory_cap).load()
-    question = model.domain.read(long_problem(digits, ops).text)
+    model = catalog.choose_program(calculator, memory_cap, digits=digits, ops=ops).load()
+    question = model.domain.read(model.domain.longest)
     times = []
     for _ in range(REPEATS):
         started = time.perf_counter()

@@ -1,6 +1,6 @@
 """What the quantities are called, and how their values are written."""
 
-from explorer.calculators.places import raised
+from explorer.problems.arithmetic.places import raised
 
 NAMES = {
     "layers": "Layers",

@@ -8,11 +8,11 @@ from itertools import groupby
 from typing import Literal
 
 from explorer.paths import ASSETS
-from explorer.problems.arithmetic import OPERATORS
+from explorer.problems.arithmetic.problem import OPERATORS
 from explorer.scaling.costs import Cost
 
 Basis = Literal["built", "projected", "trained", "measured", "published"]
-Point = Mapping[str, float]  # "digits", and some of `measures.NAMES`
+Measured = Mapping[str, float]  # "digits", and some of `measures.NAMES`
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Series:
     system: str
     ops: str
     basis: Basis
-    points: tuple[Point, ...]
+    points: tuple[Measured, ...]
     resembles: str = ""  # the model of ours whose colour it borrows
     method: str = ""
     source: str = ""
@@ -35,7 +35,7 @@ class Series:
         notes += [self.basis] if self.basis not in ("built", "trained") else []
         return f"{self.system} ({', '.join(notes)})" if notes else self.system
 
-    def having(self, measure: str) -> list[Point]:
+    def having(self, measure: str) -> list[Measured]:
         return [point for point in self.points if measure in point]
 
 

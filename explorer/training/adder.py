@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.problems.arithmetic.split import MAX_DIGITS, SplitAdditionDomain, most_examples
 from explorer.problems.domain import Question
-from explorer.problems.vocabulary import Vocabulary
 from explorer.refusal import Refusal
-from explorer.training.adder_split import MAX_DIGITS, SplitAdditionDomain, most_examples
 from explorer.training.task import Example, Recipe, Task
+from explorer.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary(tuple("0123456789+="))
 USUAL_EXAMPLES = 200_000

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from transformers import AttentionInterface, LlamaForCausalLM
 
-from explorer.problems.vocabulary import PAD_ID
 from explorer.runtime.model import CONSTRUCTION_LOCK, Model, llama_config
 from explorer.training.task import Example, Recipe, Task
+from explorer.vocabulary import PAD_ID
 
 PASS_COST = 200  # the overhead of a forward and backward pass on a CPU, in tokens
 PASS_TOKENS = 2048  # a larger pass would fall out of the processor's cache

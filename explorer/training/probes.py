@@ -13,11 +13,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from explorer.problems.arithmetic import Problem
-from explorer.problems.arithmetic_domain import ReversedAdditionDomain
+from explorer.problems.arithmetic.domains import ReversedAdditionDomain
+from explorer.problems.arithmetic.problem import Problem
+from explorer.problems.arithmetic.split import SplitAdditionDomain
 from explorer.refusal import Refusal
 from explorer.runtime.model import Model
-from explorer.training.adder_split import SplitAdditionDomain
 
 PAIRS = 1000  # to fit on, and as many to score on
 RIDGE = 1e-3

@@ -6,11 +6,11 @@ from random import Random
 
 from explorer.problems.domain import Question
 from explorer.problems.school.domain import MAX_NEW_TOKENS, VOCABULARY, SchoolDomain
-from explorer.problems.school.families import Problem
+from explorer.problems.school.families import SchoolProblem
 from explorer.problems.school.sampling import draw
-from explorer.problems.vocabulary import Vocabulary
 from explorer.refusal import Refusal
 from explorer.training.task import Example, Recipe, Task
+from explorer.vocabulary import Vocabulary
 
 # What each stage brings in, with its share of the new problems. Later families call on the
 # written methods of earlier ones, so those get practice in every stage and need smaller shares.
@@ -79,7 +79,7 @@ class SchoolTask(Task[SchoolRecipe]):
         )
         return [Example.of(VOCABULARY, (q.prompt, False), (q.draft or "", True)) for q in questions]
 
-    def problem(self, step: int, row: int) -> Problem:
+    def problem(self, step: int, row: int) -> SchoolProblem:
         """The replay buffer is every problem shown in the earlier stages. A problem follows from
         its step and row, so the buffer needs no storage and survives a resumed run."""
         recipe = self.recipe

@@ -12,7 +12,7 @@ from explorer.training.school import SchoolTask
 FOLDER = SHIPPED_MODELS / SchoolTask.name
 
 
-class Run(NamedTuple):
+class SchoolTrial(NamedTuple):
     """One small model of an experiment. The lists have an entry for each validation."""
 
     parameters: int
@@ -21,16 +21,16 @@ class Run(NamedTuple):
     families: list[dict[str, float]]
 
 
-class Experiment(NamedTuple):
+class SchoolExperiment(NamedTuple):
     command: str
-    runs: dict[str, Run]
+    runs: dict[str, SchoolTrial]
 
 
 @cache
-def experiment(name: str) -> Experiment:
+def experiment(name: str) -> SchoolExperiment:
     stored = json.loads((ASSETS / "experiments" / f"school_{name}.json").read_bytes())
     runs = {
-        label: Run(
+        label: SchoolTrial(
             run["parameters"],
             run["tokens"],
             [point["accuracy"] for point in run["points"]],
@@ -38,7 +38,7 @@ def experiment(name: str) -> Experiment:
         )
         for label, run in stored["runs"].items()
     }
-    return Experiment(stored["command"], runs)
+    return SchoolExperiment(stored["command"], runs)
 
 
 @cache

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from explorer.problems.domain import Domain, Question
-from explorer.problems.vocabulary import START_ID, Vocabulary
 from explorer.refusal import Refusal
+from explorer.vocabulary import START_ID, Vocabulary
 
 OPTIMIZERS = ("adamw", "muon")
 

@@ -28,16 +28,16 @@ class Measured(NamedTuple):
     failures: list[Failure]  # the first few, and none from a public set
 
 
-class Run(NamedTuple):
+class WordTrial(NamedTuple):
     """One small model of an experiment."""
 
     curve: dict[int, float]  # accuracy by step
     scores: dict[str, Score]  # by set, at the end
 
 
-class Experiment(NamedTuple):
+class WordExperiment(NamedTuple):
     command: str
-    runs: dict[str, Run]
+    runs: dict[str, WordTrial]
 
 
 @cache
@@ -56,13 +56,13 @@ def results(model: str) -> dict[str, Measured]:
 
 
 @cache
-def experiment(name: str) -> Experiment:
+def experiment(name: str) -> WordExperiment:
     stored = json.loads((ASSETS / "experiments" / f"words_{name}.json").read_bytes())
     runs = {
-        label: Run({p["step"]: p["accuracy"] for p in run["points"]}, _scores(run["scores"]))
+        label: WordTrial({p["step"]: p["accuracy"] for p in run["points"]}, _scores(run["scores"]))
         for label, run in stored["runs"].items()
     }
-    return Experiment(stored["command"], runs)
+    return WordExperiment(stored["command"], runs)
 
 
 def _scores(stored: dict[str, Any]) -> dict[str, Score]:

@@ -9,10 +9,9 @@ from random import Random
 from typing import TypeVar
 
 from explorer.problems.domain import Question
-from explorer.problems.vocabulary import Vocabulary
 from explorer.problems.words.decimals import with_decimals
 from explorer.problems.words.domains import DirectDomain, ToolDomain, WordDomain
-from explorer.problems.words.grammar import Step
+from explorer.problems.words.grammar import Operation
 from explorer.problems.words.marks import MARKED_VOCABULARY
 from explorer.problems.words.noise import with_noise, with_one_spelt_out
 from explorer.problems.words.numbers import SMALL, USUAL, Numbers
@@ -27,6 +26,7 @@ from explorer.problems.words.stories import (
 from explorer.problems.words.suites import SUITES, held_out_stories
 from explorer.refusal import Refusal
 from explorer.training.task import Example, Recipe, Task
+from explorer.vocabulary import Vocabulary
 
 DRILLS = ("lexicon", "drills")
 FEW = ("lexicon", "few")
@@ -227,7 +227,7 @@ def bare_sums(rng: Random, width: int = 48) -> Example:
     spans, length = [(ANSWER, False)], 1
     while True:
         operator = rng.choice("+-//*****")
-        values = SMALL.for_steps((Step("a", operator, "b"),), rng)
+        values = SMALL.for_steps((Operation("a", operator, "b"),), rng)
         asked, result = f"{values['a']}{operator}{values['b']}=", f"{values['r']},"
         length += len(asked + result)
         if length > width:

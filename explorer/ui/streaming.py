@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from explorer.problems.domain import Attempt, Question
-from explorer.problems.vocabulary import END
+from explorer.vocabulary import END
 
 if TYPE_CHECKING:
     from explorer.runtime.model import Model

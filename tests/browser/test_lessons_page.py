@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from explorer.ui.lesson import all_lessons
+from explorer.ui.views.lesson import all_lessons
 
 
 def test_a_student_takes_the_whole_tour(visitor):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from explorer.ui.words import EXAMPLES
+from explorer.ui.views.words import EXAMPLES
 
 
 def test_both_models_answer_and_the_switch_changes_the_tool(visitor):

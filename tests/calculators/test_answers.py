@@ -9,12 +9,12 @@ import torch
 from explorer import catalog
 from explorer.compiler.check import CONTEXT
 from explorer.compiler.interpret import complete, interpret
-from explorer.problems.arithmetic import Problem
-from explorer.problems.vocabulary import END
+from explorer.problems.arithmetic.problem import Problem
 from explorer.runtime.generate import generate
 from explorer.runtime.intervene import with_token_edited
 from explorer.runtime.trace import trace
 from explorer.runtime.verify import verify
+from explorer.vocabulary import END
 
 FOUR = ("ripple", "lookahead", "scratchpad", "lookup")
 ALL = (*FOUR, "reversed-adder")

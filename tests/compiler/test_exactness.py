@@ -21,11 +21,11 @@ from explorer.compiler.check import CONTEXT
 from explorer.compiler.interpret import interpret
 from explorer.compiler.passes import make_plan
 from explorer.compiler.sizes import measure, measure_stages
-from explorer.problems.arithmetic_domain import ArithmeticDomain
-from explorer.problems.vocabulary import START_ID, Vocabulary
+from explorer.problems.arithmetic.domains import ArithmeticDomain
 from explorer.refusal import Refusal
 from explorer.runtime.compiled import compile_model
 from explorer.runtime.trace import record
+from explorer.vocabulary import START_ID, Vocabulary
 
 # Each token stands for one pair (x, y).
 PAIRS = {f"<{x},{y}>": (x, y) for x in range(-12, 13) for y in range(4)}

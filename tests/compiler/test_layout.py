@@ -7,7 +7,7 @@ import sys
 from explorer import catalog
 from explorer.compiler import GraphBuilder, add_up, relu
 from explorer.compiler.passes import make_plan
-from explorer.problems.vocabulary import Vocabulary
+from explorer.vocabulary import Vocabulary
 
 
 def chain(links):
@@ -36,7 +36,7 @@ def test_work_with_slack_is_spread_over_the_layers():
 def test_the_critical_path_of_ripple_is_its_carry_chain():
     plan = catalog.calculator("ripple").plan(6, "+-*")
     carries = [node for node in plan.critical_path if node.role == "carry"]
-    assert [node.column for node in carries] == list(range(1, 12))
+    assert [node.place for node in carries] == list(range(1, 12))
     assert [plan.homes[node].layer for node in carries] == list(range(4, 15))
 
 

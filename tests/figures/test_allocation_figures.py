@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from explorer import catalog
-from explorer.figures.allocation import allocation_map
-from explorer.figures.matrices import MATRICES, matrix_figure, named_matrix
-from explorer.figures.occupancy import occupancy
+from explorer.figures.inside.allocation import allocation_map
+from explorer.figures.inside.matrices import MATRICES, matrix_figure, named_matrix
+from explorer.figures.inside.occupancy import occupancy
 from explorer.runtime.trace import trace
 
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from explorer import catalog
+from explorer.catalog.own_files import read_entry
 from explorer.compiler.interpret import interpret
 from explorer.figures.graph_page import graph_data, trace_data
 from explorer.runtime.trace import trace
@@ -27,7 +28,7 @@ CALCULATOR = Calculator("ones-only", ones_only, operators="+")
 """
 
 
-@pytest.mark.parametrize("name", catalog.CALCULATORS)
+@pytest.mark.parametrize("name", [program.name for program in catalog.programs()])
 def test_every_wire_runs_forwards_and_every_node_has_its_line(name):
     calculator = catalog.calculator(name)
     plan = calculator.plan(2, calculator.operators)
@@ -61,7 +62,7 @@ def test_the_values_sent_are_the_activations():
 def test_a_readers_own_file_is_listed_first_in_its_stage_colours(tmp_path):
     file = tmp_path / "mine.py"
     file.write_text(OWN_CALCULATOR)
-    data = graph_data(catalog.read_calculator(str(file)).plan(1, "+"))
+    data = graph_data(read_entry(str(file)).program.plan(1, "+"))
     own = data["files"][0]
     coloured = [own["lines"][n - 1] for n, stage in own["stages"].items() if stage == "my stage"]
     assert own["name"] == "mine.py"

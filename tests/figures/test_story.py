@@ -5,9 +5,9 @@ import re
 import pytest
 
 from explorer import catalog
-from explorer.figures.compiled_story import compiled_story
-from explorer.figures.probed_story import probed_story
-from explorer.figures.story import number_text
+from explorer.figures.carry.compiled_story import compiled_story
+from explorer.figures.carry.probed_story import probed_story
+from explorer.figures.carry.story import number_text
 from explorer.runtime.intervene import Noise, damaged
 from explorer.runtime.trace import trace
 from explorer.training.probes import estimate_carries, fit_probes

@@ -2,8 +2,8 @@ from collections import defaultdict
 
 import pytest
 
-from explorer.problems.arithmetic_domain import ArithmeticDomain, ReversedAdditionDomain
-from explorer.problems.sampling import sample_problems
+from explorer.problems.arithmetic.domains import ArithmeticDomain, ReversedAdditionDomain
+from explorer.problems.arithmetic.sampling import sample_problems
 from explorer.problems.selection import Everything, Sample
 from explorer.refusal import Refusal
 

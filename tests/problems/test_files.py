@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.problems.arithmetic_domain import ArithmeticDomain
+from explorer.problems.arithmetic.domains import ArithmeticDomain
 from explorer.problems.domain import Question
 from explorer.problems.files import MAX_BYTES, ProblemFile
 from explorer.problems.school.domain import SchoolDomain

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.problems.arithmetic import Problem
-from explorer.problems.arithmetic_domain import ArithmeticDomain
-from explorer.problems.parser import parse_problem
+from explorer.problems.arithmetic.domains import ArithmeticDomain
+from explorer.problems.arithmetic.parser import parse_problem
+from explorer.problems.arithmetic.problem import Problem
 from explorer.problems.typed import in_symbols, tidy
 from explorer.refusal import Refusal
 

@@ -13,7 +13,7 @@ from explorer.problems.school.domain import MAX_NEW_TOKENS, RESULT, VOCABULARY, 
 from explorer.problems.school.paper import RAISED
 from explorer.problems.school.parser import parse
 from explorer.problems.school.sampling import FAMILIES, distinct, draw, split_of
-from explorer.problems.vocabulary import END, UNKNOWN_ID
+from explorer.vocabulary import END, UNKNOWN_ID
 
 DOMAIN = SchoolDomain()
 LOWERED = str.maketrans(RAISED, "0123456789")

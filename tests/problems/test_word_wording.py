@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from explorer.problems.words.grammar import WORDING, Choice, Piece, Slot, Tensed, read_grammar
+from explorer.problems.words.grammar import WORDING, Alternatives, Piece, Slot, Tensed, read_grammar
 from explorer.problems.words.stories import WIDE_WORDING, Storyteller
 from explorer.problems.words.suites import REWORDINGS, SUITES
 from explorer.problems.words.telling import Telling
@@ -44,7 +44,7 @@ def ends(template, words, starts, names):
                 starts = after_one_of(part)
             case Tensed():
                 starts = after_one_of(*part)
-            case Choice(options):
+            case Alternatives(options):
                 starts = {end for option in options for end in ends(option, words, starts, names)}
             case Piece(name, renamed, optional):
                 inner = names | {own: names.get(to, to) for own, to in renamed.items()}

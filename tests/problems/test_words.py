@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from explorer.problems.domain import Attempt
-from explorer.problems.vocabulary import END, UNKNOWN_ID
 from explorer.problems.words.decimals import with_decimals
 from explorer.problems.words.domains import DirectDomain, ToolDomain
 from explorer.problems.words.marks import marked_shorthand
@@ -17,6 +16,7 @@ from explorer.problems.words.stories import WIDE_WORDING, Call, Story, Storytell
 from explorer.problems.words.suites import SUITES, held_out_stories
 from explorer.problems.words.tool import MAX_CALLS, BadCall, calculator, evaluate, exchanges
 from explorer.refusal import Refusal
+from explorer.vocabulary import END, UNKNOWN_ID
 
 
 def numbers_in(text):

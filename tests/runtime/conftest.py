@@ -2,9 +2,9 @@ import pytest
 import torch
 from transformers import LlamaForCausalLM
 
-from explorer.problems.arithmetic_domain import ArithmeticDomain
-from explorer.problems.vocabulary import PAD_ID, Vocabulary
+from explorer.problems.arithmetic.domains import ArithmeticDomain
 from explorer.runtime.model import Model, llama_config
+from explorer.vocabulary import PAD_ID, Vocabulary
 
 
 @pytest.fixture(scope="session")

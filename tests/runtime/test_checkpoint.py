@@ -13,9 +13,9 @@ from explorer.calculators.calculator import Calculator
 from explorer.calculators.reading import VOCABULARY, read_prompt
 from explorer.calculators.writing import write_answer
 from explorer.compiler import GraphBuilder, constant
-from explorer.problems.vocabulary import END_ID, PAD_ID, START_ID, Vocabulary
 from explorer.refusal import Refusal
 from explorer.runtime import checkpoint
+from explorer.vocabulary import END_ID, PAD_ID, START_ID, Vocabulary
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,9 @@ def test_the_card_promises_a_question_mark_only_if_the_weights_give_it(original,
         prompt = replace(read_prompt(g, width, ops), invalid=constant(0))
         return write_answer(g, prompt, prompt.left)
 
-    own = catalog.choose_calculator(Calculator("own", unchecked), 1, "+", catalog.MEMORY_CAP)
+    own = catalog.choose_program(
+        Calculator("own", unchecked), catalog.MEMORY_CAP, digits=1, ops="+"
+    )
     checkpoint.save(own.load(), tmp_path / "own")
     checkpoint.save(catalog.load("ripple", 2, "-*"), tmp_path / "ripple")
     checkpoint.save(checkpoint.load(tmp_path / "ripple"), tmp_path / "again")

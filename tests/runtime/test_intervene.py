@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from explorer import catalog
-from explorer.figures.compiled_story import compiled_story
+from explorer.figures.carry.compiled_story import compiled_story
 from explorer.refusal import Refusal
 from explorer.runtime.intervene import (
     CastToBfloat16,

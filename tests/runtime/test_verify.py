@@ -8,15 +8,15 @@ from itertools import cycle
 import pytest
 import torch
 
-from explorer.problems.arithmetic_domain import ArithmeticDomain
+from explorer.problems.arithmetic.domains import ArithmeticDomain
 from explorer.problems.domain import Tool
 from explorer.problems.files import ProblemFile
-from explorer.problems.vocabulary import END
 from explorer.refusal import Refusal
 from explorer.runtime import drafts
 from explorer.runtime.generate import generate
 from explorer.runtime.report import spreadsheet_csv
 from explorer.runtime.verify import verify
+from explorer.vocabulary import END
 
 
 @pytest.fixture(scope="module")

@@ -19,7 +19,9 @@ def scaling(*arguments):
 def test_a_row_for_each_calculator_and_width(capsys):
     assert scaling("--json") == 0
     rows = {(row["calculator"], row["digits"]): row for row in json.loads(capsys.readouterr().out)}
-    assert list(rows) == [(name, digits) for name in catalog.CALCULATORS for digits in range(1, 13)]
+    assert list(rows) == [
+        (c.name, digits) for c in catalog.calculators() for digits in range(1, 13)
+    ]
     assert asdict(catalog.calculator("lookup").sizes(12, "+")).items() <= rows["lookup", 12].items()
     assert [key for key in rows if rows[key]["projected"]] == [("lookup", d) for d in range(3, 13)]
 
@@ -49,7 +51,7 @@ def test_a_width_that_is_refused_leaves_a_gap(tmp_path, capsys, monkeypatch):
         "from explorer.calculators.ripple import Calculator, ripple\n"
         "CALCULATOR = Calculator('narrow', lambda n, ops: ripple(range(11)[n], ops))"
     )
-    monkeypatch.setenv(catalog.CALCULATOR_FILES, str(tmp_path / "narrow.py"))
+    monkeypatch.setenv(catalog.PROGRAM_FILES, str(tmp_path / "narrow.py"))
     assert scaling("--json") == 0
     out, err = capsys.readouterr()
     assert [r["digits"] for r in json.loads(out) if r["calculator"] == "narrow"] == [*range(1, 11)]

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from explorer import catalog
-from explorer.figures.cost_bars import reach_bars, stage_bars
-from explorer.figures.curves import curves
+from explorer.figures.measured.cost_bars import reach_bars, stage_bars
+from explorer.figures.measured.curves import curves
 from explorer.refusal import Refusal
 from explorer.scaling.budget import HOPELESS, Budget, reach
 from explorer.scaling.costs import cost_of, costs, gaps
@@ -14,7 +14,7 @@ from explorer.scaling.measures import NAMES
 from explorer.scaling.series import compiled_series, other_systems, trained_adders
 
 RIPPLE, LOOKUP, ADDER = map(catalog.calculator, ("ripple", "lookup", "reversed-adder"))
-CALCULATORS = [catalog.calculator(name) for name in catalog.CALCULATORS]
+CALCULATORS = catalog.calculators()
 
 
 def test_each_calculator_is_sized_only_where_it_applies():

@@ -6,13 +6,13 @@ import pytest
 
 from explorer import catalog
 from explorer.paths import SHIPPED_MODELS
-from explorer.problems.arithmetic import Problem
+from explorer.problems.arithmetic.problem import Problem
+from explorer.problems.arithmetic.split import DISAGREEMENTS, SplitAdditionDomain
 from explorer.problems.domain import Attempt
 from explorer.refusal import Refusal
 from explorer.runtime import checkpoint
 from explorer.runtime.verify import verify
 from explorer.training.adder import VOCABULARY, AdderTask
-from explorer.training.adder_split import DISAGREEMENTS, SplitAdditionDomain
 from explorer.training.history import History
 from explorer.training.learner import random_model
 from explorer.training.loop import train

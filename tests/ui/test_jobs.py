@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from explorer.refusal import Refusal
-from explorer.ui import jobs
-from explorer.ui.jobs import JobQueue
+from explorer.ui.backend import jobs
+from explorer.ui.backend.jobs import JobQueue
 
 
 def give(value, tell):
@@ -125,7 +125,7 @@ def test_the_oldest_results_make_room(queue, monkeypatch):
 def test_a_busy_worker_dies_with_a_killed_server():
     script = f"""
 import time
-from explorer.ui.jobs import JobQueue
+from explorer.ui.backend.jobs import JobQueue
 from {__name__} import until_stopped, wait_until
 job = JobQueue().submit("a", "job", until_stopped, quick=False)
 wait_until(lambda: job.progress)

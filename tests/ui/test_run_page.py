@@ -8,21 +8,21 @@ import pytest
 from bs4 import BeautifulSoup
 
 from explorer import catalog
-from explorer.figures.next_token import attention_table, leading_logits
-from explorer.figures.scores import slice_tiles
+from explorer.catalog import settings_for
+from explorer.figures.inside.next_token import attention_table, leading_logits
+from explorer.figures.measured.scores import slice_tiles
 from explorer.problems.files import ProblemFile
 from explorer.problems.selection import Sample
 from explorer.refusal import Refusal
 from explorer.runtime.intervene import CastToBfloat16, Force, Noise, damaged
 from explorer.runtime.report import Score
 from explorer.runtime.trace import attention_at
-from explorer.ui import models
-from explorer.ui.damage import EditToken, damaged_run, toll_in_worker
-from explorer.ui.downloads import zipped_checkpoint
-from explorer.ui.settings import Settings
-from explorer.ui.verification import ROWS_SHOWN, is_quick, verify_in_worker
+from explorer.ui.backend import models
+from explorer.ui.backend.damage import EditToken, damaged_run, toll_in_worker
+from explorer.ui.backend.verification import ROWS_SHOWN, is_quick, verify_in_worker
+from explorer.ui.widgets.downloads import zipped_checkpoint
 
-RIPPLE = Settings("ripple", 2, "+")
+RIPPLE = settings_for("ripple", 2, "+")
 NO_CARRY = Force("carry into the tens", 0)
 
 
@@ -52,9 +52,9 @@ def test_labels_stay_text():
 
 
 def test_the_lane_follows_the_work_and_days_of_it_are_refused():
-    assert is_quick(Settings(), Sample(Settings().domain, 500))
-    assert not is_quick(Settings(), Sample(Settings().domain, 1_000_000))
-    wide = Settings("ripple", 20)
+    assert is_quick(settings_for("ripple"), Sample(settings_for("ripple").domain, 500))
+    assert not is_quick(settings_for("ripple"), Sample(settings_for("ripple").domain, 1_000_000))
+    wide = settings_for("ripple", 20)
     with pytest.raises(Refusal, match="verify at most"):
         is_quick(wide, Sample(wide.domain, 3_000_000))
 
@@ -83,7 +83,7 @@ def test_the_toll_counts_the_problems_that_needed_the_carry():
 
 
 def test_an_edited_carry_is_read_back():
-    run = partial(damaged_run, Settings("scratchpad", 2, "+"), "78+65")
+    run = partial(damaged_run, settings_for("scratchpad", 2, "+"), "78+65")
     attempt, story = run(EditToken(1, "[0]"))
     assert attempt.answer == "133"
     assert ("carry", 1, "0") in [cell for step in story.steps for cell in step.cells]
@@ -92,7 +92,7 @@ def test_an_edited_carry_is_read_back():
 @pytest.mark.parametrize("name", ["scratchpad", "reversed-adder", "trained-adder"])
 @pytest.mark.parametrize("damage", [Noise(1.0), CastToBfloat16()], ids=repr)
 def test_even_a_ruined_model_has_a_story(name, damage):
-    attempt, story = damaged_run(Settings(name, ops="+"), "478+365", damage)
+    attempt, story = damaged_run(settings_for(name, ops="+"), "478+365", damage)
     assert story.steps
     assert (story.answer, story.correct) == (attempt.answer, attempt.answer == "843")
 

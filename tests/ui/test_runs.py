@@ -5,13 +5,13 @@ import zipfile
 import pytest
 
 from explorer import catalog
-from explorer.figures.learning import overlay, pattern_curves
+from explorer.figures.measured.learning import overlay, pattern_curves
 from explorer.refusal import Refusal
 from explorer.training.adder import AdderTask
 from explorer.training.history import History, Point
-from explorer.ui import runs
-from explorer.ui.downloads import zipped
-from explorer.ui.runs import new_run, runs_of, train_in_worker
+from explorer.ui.backend import runs
+from explorer.ui.backend.runs import new_run, runs_of, train_in_worker
+from explorer.ui.widgets.downloads import zipped
 
 TASK = AdderTask.for_width(1).with_options(steps=6, validate_every=2, layers=1)
 

@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 from explorer.problems.school.domain import RESULT
-from explorer.problems.school.families import Problem
-from explorer.problems.school.paper import Paper, Step
+from explorer.problems.school.families import SchoolProblem
+from explorer.problems.school.paper import Paper, WorkingLine
 
 
 class MarkedStep(NamedTuple):
@@ -14,7 +14,7 @@ class MarkedStep(NamedTuple):
     correction: str = ""  # what the method gives, for the wrong step
 
 
-def mark(problem: Problem, written: str, finished: bool = True) -> list[MarkedStep]:
+def mark(problem: SchoolProblem, written: str, finished: bool = True) -> list[MarkedStep]:
     """Check each line, and the result, against the written method.
 
     Comparing with the method catches a miscopied number as well as a false sum. What follows the
@@ -24,7 +24,7 @@ def mark(problem: Problem, written: str, finished: bool = True) -> list[MarkedSt
     lines = working.split("\n")
     paper = Paper(follow=lines)
     answer = problem.solve(paper)
-    method = [*paper.steps, Step(RESULT + answer, "give the answer")]
+    method = [*paper.steps, WorkingLine(RESULT + answer, "give the answer")]
     if has_result:
         lines.append(RESULT + result)
 

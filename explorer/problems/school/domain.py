@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from explorer.problems.domain import Domain, Question
-from explorer.problems.school.families import Division, Problem
+from explorer.problems.school.families import Division, SchoolProblem
 from explorer.problems.school.paper import NEGATIVE, RAISED, Paper
 from explorer.problems.school.parser import parse
 from explorer.problems.school.sampling import FAMILIES, Split, distinct
-from explorer.problems.vocabulary import END, Vocabulary
+from explorer.vocabulary import END, Vocabulary
 
 QUESTION, WORKING, RESULT = "<question>", "<working>", "<result>"
 CHARACTERS = f"0123456789{RAISED}{NEGATIVE}+-*÷/.%()[]<=>:|~ \nacdefgilmnopqrsuy"
@@ -30,7 +30,7 @@ class SchoolDomain(Domain):
     def read(self, typed: str) -> Question:
         return self.question(parse(typed))
 
-    def question(self, problem: Problem) -> Question:
+    def question(self, problem: SchoolProblem) -> Question:
         paper, text = Paper(), problem.text
         answer = problem.solve(paper)
         working = "\n".join(step.text for step in paper.steps) if self.working else ""

@@ -9,7 +9,7 @@ from explorer.problems.school.families import (
     DIVISOR_DIGITS,
     FACTOR_DIGITS,
     WHOLE_DIGITS,
-    Problem,
+    SchoolProblem,
     draw_longer,
 )
 from explorer.problems.school.paper import NEGATIVE, Paper
@@ -26,7 +26,7 @@ OPERAND_LIMITS = {
 
 
 @dataclass(frozen=True)
-class Expression(Problem):
+class Expression(SchoolProblem):
     family = "precedence"
     left: "Expression | int"
     operator: str

@@ -13,7 +13,7 @@ from explorer.problems.school.expression import (
     check_divisor,
     evaluate,
 )
-from explorer.problems.school.families import Division, Problem, Product, Sum
+from explorer.problems.school.families import Division, Product, SchoolProblem, Sum
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
 
@@ -32,7 +32,7 @@ TRAPS = {
 }
 
 
-def read_expression(text: str) -> Problem:
+def read_expression(text: str) -> SchoolProblem:
     if stranger := re.search(r"[a-z]+|[^-+*/÷()0-9, ^]", text):
         raise Refusal(
             f"Cannot read {quoted(stranger[0])}; use numbers, + - * / and parentheses, "
@@ -88,7 +88,7 @@ def stray(token: str) -> Refusal:
     return Refusal(f"The problem has a stray {quoted(token)}; remove it.")
 
 
-def single_operation(a: int, operator: str, b: int) -> Problem:
+def single_operation(a: int, operator: str, b: int) -> SchoolProblem:
     for number, digits in zip((a, b), OPERAND_LIMITS[operator], strict=True):
         whole_number(str(number), digits, f"this side of {operator}")
     if operator == "÷":

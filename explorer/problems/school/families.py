@@ -12,7 +12,7 @@ DECIMAL_DIGITS, PERCENT_BASE_DIGITS = 3, 3
 LARGEST_TERM, LARGEST_TO_SIMPLIFY = 20, 200
 
 
-class Problem(ABC):
+class SchoolProblem(ABC):
     family: ClassVar[str]
 
     @property
@@ -62,7 +62,7 @@ def fraction_text(top: int, bottom: int) -> str:
 
 
 @dataclass(frozen=True)
-class Sum(Problem):
+class Sum(SchoolProblem):
     family = "add and subtract"
     a: int
     operator: str
@@ -82,7 +82,7 @@ class Sum(Problem):
 
 
 @dataclass(frozen=True)
-class Product(Problem):
+class Product(SchoolProblem):
     family = "multiply"
     a: int
     b: int
@@ -100,7 +100,7 @@ class Product(Problem):
 
 
 @dataclass(frozen=True)
-class Division(Problem):
+class Division(SchoolProblem):
     family = "long division"
     dividend: int
     divisor: int
@@ -120,7 +120,7 @@ class Division(Problem):
 
 
 @dataclass(frozen=True)
-class TwoFractions(Problem):
+class TwoFractions(SchoolProblem):
     """Cancelling first keeps every product inside the 20 × 20 table."""
 
     family = "fractions"
@@ -160,7 +160,7 @@ class TwoFractions(Problem):
 
 
 @dataclass(frozen=True)
-class Simplify(Problem):
+class Simplify(SchoolProblem):
     family = "fractions"
     top: int
     bottom: int
@@ -182,7 +182,7 @@ class Simplify(Problem):
 
 
 @dataclass(frozen=True)
-class DecimalSum(Problem):
+class DecimalSum(SchoolProblem):
     family = "decimals"
     a: int  # in hundredths, like b
     operator: str
@@ -210,7 +210,7 @@ class DecimalSum(Problem):
 
 
 @dataclass(frozen=True)
-class PercentOf(Problem):
+class PercentOf(SchoolProblem):
     family = "percentages"
     percent: int
     base: int
@@ -231,7 +231,7 @@ class PercentOf(Problem):
 
 
 @dataclass(frozen=True)
-class PercentAs(Problem):
+class PercentAs(SchoolProblem):
     family = "percentages"
     percent: int
     form: str  # "frac" or "dec"
@@ -252,7 +252,7 @@ class PercentAs(Problem):
 
 
 @dataclass(frozen=True)
-class Primitive(Problem):
+class Primitive(SchoolProblem):
     family = "primitives"
     name: str  # "cmp", "len" or "succ"
     numbers: tuple[int, ...]

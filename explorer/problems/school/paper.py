@@ -15,7 +15,7 @@ RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 NEGATIVE = "⁻"  # a number's sign, kept apart from the operator "-"
 
 
-class Step(NamedTuple):
+class WorkingLine(NamedTuple):
     text: str  # as the model writes it
     purpose: str  # for the reader only
 
@@ -28,11 +28,11 @@ class Paper:
     """
 
     def __init__(self, follow: Sequence[str] = ()) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[WorkingLine] = []
         self.follow = follow
 
     def write(self, text: str, purpose: str) -> None:
-        self.steps.append(Step(text, purpose))
+        self.steps.append(WorkingLine(text, purpose))
 
     def add(self, a: int, b: int) -> int:
         columns, carry = "", 0

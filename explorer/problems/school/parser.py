@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from explorer.problems.school import families
 from explorer.problems.school.expression_parser import read_expression, whole_number
-from explorer.problems.school.families import Problem
+from explorer.problems.school.families import SchoolProblem
 from explorer.problems.typed import in_symbols, quoted, tidy
 from explorer.refusal import Refusal
 
@@ -30,7 +30,7 @@ COMMANDS = {  # the pattern of the arguments, and an example
 SYNONYMS = {"compare": "cmp", "reduce": "simplify"}
 
 
-def parse(typed: str) -> Problem:
+def parse(typed: str) -> SchoolProblem:
     text = tidy(typed.translate(BRACKETS))
     if re.search("cmp|compare", text, re.IGNORECASE):
         text = re.sub(r"(?<=[0-9]) (?=[0-9])", " and ", text)  # "cmp 12 345" holds no 12,345
@@ -54,7 +54,7 @@ def unwrapped(text: str) -> str:
     return wrapped[1] if wrapped else text
 
 
-def read_command(text: str) -> Problem | None:
+def read_command(text: str) -> SchoolProblem | None:
     word = re.split("[^a-z]", text)[0]
     name = SYNONYMS.get(word, word)
     if name not in COMMANDS:
@@ -72,7 +72,7 @@ def read_command(text: str) -> Problem | None:
     return families.Primitive(name, tuple(numbers))
 
 
-def read_percentage(text: str) -> Problem | None:
+def read_percentage(text: str) -> SchoolProblem | None:
     if not re.search("%|per ?cent", text):
         return None
     form = r"as ?(?:a )?(?:(frac)(?:tion)?|(dec)(?:imal)?)"
@@ -91,7 +91,7 @@ def read_percentage(text: str) -> Problem | None:
     return families.PercentAs(int(percent), match[3] or match[4])
 
 
-def read_decimals(text: str) -> Problem | None:
+def read_decimals(text: str) -> SchoolProblem | None:
     if not re.search(r"\.[0-9]", text):
         return None
     match = re.fullmatch(rf"{DECIMAL} ?([-+]) ?{DECIMAL}", text)
@@ -121,7 +121,7 @@ def hundredths(decimal: str) -> int:
     return int(value)
 
 
-def read_fractions(text: str) -> Problem | None:
+def read_fractions(text: str) -> SchoolProblem | None:
     match = re.fullmatch(rf"{SIDE} ?({BETWEEN_SIDES}) ?{SIDE}", text)
     match = match or re.fullmatch(rf"{TIGHT_SIDE}( / ?|/ ){TIGHT_SIDE}", text)
     if not match or "/" not in match[1] + match[3]:

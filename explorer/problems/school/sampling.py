@@ -7,14 +7,14 @@ from typing import Literal
 
 from explorer.problems.school import families
 from explorer.problems.school.expression import Expression
-from explorer.problems.school.families import Problem
+from explorer.problems.school.families import SchoolProblem
 
 Split = Literal["training", "validation", "test"]
 
 # Each family's kinds of problem, with their shares.
-FAMILIES: dict[str, dict[type[Problem], int]] = {
+FAMILIES: dict[str, dict[type[SchoolProblem], int]] = {
     next(iter(kinds)).family: kinds
-    for kinds in list[dict[type[Problem], int]](
+    for kinds in list[dict[type[SchoolProblem], int]](
         [
             {families.Sum: 1},
             {families.Product: 1},
@@ -30,13 +30,13 @@ FAMILIES: dict[str, dict[type[Problem], int]] = {
 REPEATS_WHEN_SPENT = 200
 
 
-def split_of(problem: Problem) -> Split:
+def split_of(problem: SchoolProblem) -> Split:
     """One problem in twenty is kept for the test and one for validation, however it was typed."""
     bucket = int.from_bytes(blake2b(problem.text.encode(), digest_size=4).digest()) % 20
     return "test" if bucket == 0 else "validation" if bucket == 1 else "training"
 
 
-def draw(family: str, split: Split, rng: Random) -> Problem:
+def draw(family: str, split: Split, rng: Random) -> SchoolProblem:
     kinds = FAMILIES[family]
     while True:
         problem = rng.choices(list(kinds), list(kinds.values()))[0].draw(rng)
@@ -44,10 +44,10 @@ def draw(family: str, split: Split, rng: Random) -> Problem:
             return problem
 
 
-def distinct(family: str, split: Split, seed: int) -> Iterator[Problem]:
+def distinct(family: str, split: Split, seed: int) -> Iterator[SchoolProblem]:
     """Problems without repeats, until new ones no longer turn up."""
     rng = Random(f"{family} {split} {seed}")
-    seen: set[Problem] = set()
+    seen: set[SchoolProblem] = set()
     repeats = 0
     while repeats < REPEATS_WHEN_SPENT:
         problem = draw(family, split, rng)

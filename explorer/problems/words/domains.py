@@ -8,7 +8,6 @@ from typing import ClassVar
 
 from explorer.problems.domain import Attempt, Domain, Question, Tool
 from explorer.problems.typed import join_thousands, tidy
-from explorer.problems.vocabulary import END
 from explorer.problems.words.findings import errors, tool_use
 from explorer.problems.words.marks import marked_shorthand
 from explorer.problems.words.number_words import in_digits
@@ -17,6 +16,7 @@ from explorer.problems.words.stories import Call, Story, Storyteller
 from explorer.problems.words.suites import SUITES, held_out_stories
 from explorer.problems.words.tool import calculator
 from explorer.refusal import Refusal
+from explorer.vocabulary import END
 
 Span = tuple[str, bool]  # text, and whether it is the model that writes it
 

@@ -30,25 +30,25 @@ class Piece(NamedTuple):
     distracts: bool
 
 
-class Choice(NamedTuple):
+class Alternatives(NamedTuple):
     options: list["Template"]
 
 
-Template = list[str | Slot | Tensed | Piece | Choice]
+Template = list[str | Slot | Tensed | Piece | Alternatives]
 
 
-class Step(NamedTuple):
+class Operation(NamedTuple):
     left: str
     operator: str
     right: str
 
 
-class Kind(NamedTuple):
+class StoryKind(NamedTuple):
     """A kind of story: the calls that solve it, and the ways to tell it."""
 
     name: str
     weight: int
-    steps: tuple[Step, ...]
+    steps: tuple[Operation, ...]
     templates: list[Template]
 
 
@@ -56,7 +56,7 @@ class Kind(NamedTuple):
 class Grammar:
     words: dict[str, list[Word]] = field(default_factory=dict)
     pieces: dict[str, list[Template]] = field(default_factory=dict)
-    kinds: list[Kind] = field(default_factory=list)
+    kinds: list[StoryKind] = field(default_factory=list)
 
 
 @cache
@@ -73,8 +73,10 @@ def read_grammar(*names: str) -> Grammar:
                     grammar.words.setdefault(slot, []).extend(words)
             elif meaning:
                 kind, _, weight = title.rpartition(" ")
-                steps = tuple(Step(*re.split("([-+*/])", step)) for step in meaning.split("; "))
-                grammar.kinds.append(Kind(kind, int(weight), steps, read_templates(lines)))
+                steps = tuple(
+                    Operation(*re.split("([-+*/])", step)) for step in meaning.split("; ")
+                )
+                grammar.kinds.append(StoryKind(kind, int(weight), steps, read_templates(lines)))
             else:
                 grammar.pieces.setdefault(title, []).extend(read_templates(lines))
     return grammar
@@ -98,7 +100,7 @@ def read_options(tokens: Iterator[str]) -> list[Template]:
         if token == "|":
             options.append([])
         elif token == "(":
-            options[-1].append(Choice(read_options(tokens)))
+            options[-1].append(Alternatives(read_options(tokens)))
         elif token[0] == "{":
             name, _, form = token[1:-1].partition(".")
             options[-1].append(Slot(name, form))

@@ -7,8 +7,8 @@ and no more: which numbers count, and what to do with them, is left to the model
 import re
 from collections import Counter
 
-from explorer.problems.vocabulary import Vocabulary
 from explorer.problems.words.shorthand import LETTERS_KEPT, VOCABULARY, pieces_of, shortened
+from explorer.vocabulary import Vocabulary
 
 ASKED, REPEATED = "!", "~"  # a word that recurs in the question, and one that recurs elsewhere
 MARKED_VOCABULARY = Vocabulary((*VOCABULARY.symbols, ASKED, REPEATED))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import add, floordiv, mul, sub
 from random import Random
 
-from explorer.problems.words.grammar import Step
+from explorer.problems.words.grammar import Operation
 
 OPERATIONS = {"+": add, "-": sub, "*": mul, "/": floordiv}
 RESULTS = "rst"  # the names of the first, second and third step's result
@@ -22,7 +22,7 @@ class Numbers:
             return rng.choice((low - 1, low, 10 * low - 1))
         return rng.randrange(low, 10 * low)
 
-    def for_steps(self, steps: tuple[Step, ...], rng: Random) -> dict[str, int]:
+    def for_steps(self, steps: tuple[Operation, ...], rng: Random) -> dict[str, int]:
         """The value of each number and each result."""
         implied = {name: int(name) for step in steps for name in step if name.isdigit()}
         while True:

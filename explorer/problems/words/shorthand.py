@@ -7,7 +7,7 @@ a third of the tokens, and makes "share", "shares" and "shared" one word. Number
 import re
 import string
 
-from explorer.problems.vocabulary import Vocabulary
+from explorer.vocabulary import Vocabulary
 
 QUESTION, CALL, RESULT, ANSWER = "<question>", "<call>", "<result>", "<answer>"
 VOCABULARY = Vocabulary(

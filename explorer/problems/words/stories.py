@@ -8,7 +8,7 @@ from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
-from explorer.problems.words.grammar import Kind, read_grammar
+from explorer.problems.words.grammar import StoryKind, read_grammar
 from explorer.problems.words.numbers import RESULTS, USUAL, Numbers
 from explorer.problems.words.shorthand import shorthand
 from explorer.problems.words.telling import Telling
@@ -54,7 +54,7 @@ class Storyteller:
     evenly: bool = False  # ignore the weights, so that rare templates are told as often as any
 
     @cached_property
-    def kinds(self) -> list[Kind]:
+    def kinds(self) -> list[StoryKind]:
         """Each as often as its weight says."""
         kinds = [k for k in read_grammar(*self.wording).kinds if len(k.steps) in self.steps]
         if self.evenly:

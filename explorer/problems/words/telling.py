@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from random import Random
 
-from explorer.problems.words.grammar import Choice, Grammar, Piece, Slot, Template, Tensed
+from explorer.problems.words.grammar import Alternatives, Grammar, Piece, Slot, Template, Tensed
 from explorer.problems.words.lexicon import PRONOUNS, Word, invented, read_word
 
 LEFT_OUT = "\0"  # stands where a noun is understood, until the text is tidied
@@ -72,7 +72,7 @@ class Telling:
                     text += part
                 case Slot(name, form):
                     text += self.fill(names.get(name, name), form)
-                case Choice(options):
+                case Alternatives(options):
                     text += " " + self.tell(choose(options), names, distract)
                 case Tensed(present, past):
                     text += past if self.past else present

@@ -11,8 +11,8 @@ from operator import add, mul, sub, truediv
 from typing import NamedTuple
 
 from explorer.problems.domain import Tool
-from explorer.problems.vocabulary import END
 from explorer.problems.words.shorthand import ANSWER, CALL, RESULT
+from explorer.vocabulary import END
 
 MAX_CALLS = 4
 MAX_PLACES = 4

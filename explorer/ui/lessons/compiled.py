@@ -4,14 +4,14 @@ import threading
 
 from cachetools import cached
 
+from explorer.catalog import settings_for
 from explorer.problems.selection import Sample
 from explorer.runtime.report import Report
-from explorer.ui import models
-from explorer.ui.exhibits import watch
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.settings import Settings
+from explorer.ui.backend import models
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.widgets.exhibits import watch
 
-RIPPLE = Settings("ripple", 3)
+RIPPLE = settings_for("ripple", 3)
 PROBLEMS = 500
 CHOICES = FEW, MOST, ALL = "Fewer than half", "Most, but not all", "Every one"
 
@@ -49,7 +49,7 @@ LESSON = Lesson(
     "(here, single symbols). To write one, it runs a stack of steps called **layers**, steered by "
     "stored numbers called **parameters**. Usually these are **trained**: tuned on many examples.",
     question=f"This one, `ripple`, was never trained. We set it {PROBLEMS} sums, differences and "
-    f"products of numbers with up to {RIPPLE.digits} digits. How many will it get right?",
+    f"products of numbers with up to {RIPPLE.size} digits. How many will it get right?",
     choices=CHOICES,
     figure=figure,
     outcome=outcome,

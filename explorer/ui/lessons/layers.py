@@ -1,8 +1,8 @@
 """Paying with layers."""
 
-from explorer.ui.exhibits import compare, exhibit_tabs, sizes, watch
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.settings import Settings
+from explorer.catalog import settings_for
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.widgets.exhibits import compare, exhibit_tabs, sizes, watch
 
 NARROW, WIDE = 3, 12
 CHOICES = SAME, ONE_EACH, IN_PROPORTION = (
@@ -14,7 +14,7 @@ CHOICES = SAME, ONE_EACH, IN_PROPORTION = (
 
 def figure(predicted: bool) -> None:
     def player() -> None:
-        watch(Settings("ripple", NARROW, "+"), "999+1", "layers")
+        watch(settings_for("ripple", NARROW, "+"), "999+1", "layers")
 
     def chart() -> None:
         compare(["ripple"], range(1, WIDE + 1), ["layers"], "+")

@@ -1,11 +1,11 @@
 """Paying with parameters."""
 
+from explorer.catalog import settings_for
 from explorer.compiler.sizes import FLOAT_BYTES
-from explorer.problems.arithmetic import OPERATORS
+from explorer.problems.arithmetic.problem import OPERATORS
 from explorer.scaling.measures import amount
-from explorer.ui.exhibits import compare, exhibit_tabs, sizes, watch
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.settings import Settings
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.widgets.exhibits import compare, exhibit_tabs, sizes, watch
 
 NARROW, WIDE = 2, 6
 CHOICES = FEW, THOUSANDS, MILLIONS = (
@@ -17,7 +17,7 @@ CHOICES = FEW, THOUSANDS, MILLIONS = (
 
 def figure(predicted: bool) -> None:
     def player() -> None:
-        watch(Settings("lookup", NARROW), "78*65", "parameters")
+        watch(settings_for("lookup", NARROW), "78*65", "parameters")
 
     def chart() -> None:
         compare(["lookup", "ripple"], range(1, WIDE + 1), ["parameters"], axes="Log")

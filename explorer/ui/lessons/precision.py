@@ -6,12 +6,12 @@ from cachetools import cached
 
 from explorer import catalog
 from explorer.calculators.lookahead import BLOCK
-from explorer.figures.curves import curves
+from explorer.catalog import settings_for
+from explorer.figures.measured.curves import curves
 from explorer.scaling.series import Series
-from explorer.ui.charts import show_chart
-from explorer.ui.exhibits import CHART_HEIGHT, exhibit_tabs, sizes, watch
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.settings import Settings
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.widgets.charts import show_chart
+from explorer.ui.widgets.exhibits import CHART_HEIGHT, exhibit_tabs, sizes, watch
 
 NAMES = "ripple", "lookahead"
 WIDTHS, ASKED, SUMS = (4, 8, 10, 12, 16), 12, 50
@@ -50,7 +50,7 @@ def chart() -> None:
 
 def figure(predicted: bool) -> None:
     def player() -> None:
-        watch(Settings("lookahead", ASKED, "+"), "345678912345+154321087655", "precision")
+        watch(settings_for("lookahead", ASKED, "+"), "345678912345+154321087655", "precision")
 
     if predicted:
         exhibit_tabs("precision", {"After rounding": chart, "Watch it": player})

@@ -4,15 +4,15 @@ from collections import Counter
 
 import streamlit as st
 
-from explorer.figures.allocation import allocation_map
-from explorer.figures.registers import registers
-from explorer.ui import models
-from explorer.ui.charts import show_chart
-from explorer.ui.exhibits import exhibit_tabs, own_problem
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.settings import Settings
+from explorer.catalog import settings_for
+from explorer.figures.inside.allocation import allocation_map
+from explorer.figures.inside.registers import registers
+from explorer.ui.backend import models
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.widgets.charts import show_chart
+from explorer.ui.widgets.exhibits import exhibit_tabs, own_problem
 
-RIPPLE = Settings("ripple", 3, "+")
+RIPPLE = settings_for("ripple", 3, "+")
 CHOICES = FEWER, AS_MANY, MORE = (
     "Fewer values than registers",
     "Exactly one for each register",

@@ -4,14 +4,14 @@ from functools import cache
 
 import streamlit as st
 
+from explorer.catalog import settings_for
 from explorer.problems.domain import Attempt
-from explorer.ui import models
-from explorer.ui.exhibits import compare, exhibit_tabs, sizes, watch
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.messages import plain
-from explorer.ui.settings import Settings
+from explorer.ui.backend import models
+from explorer.ui.shell.messages import plain
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.widgets.exhibits import compare, exhibit_tabs, sizes, watch
 
-SCRATCHPAD, PROBLEM = Settings("scratchpad", 3), "478+365"
+SCRATCHPAD, PROBLEM = settings_for("scratchpad", 3), "478+365"
 FIRST_CARRY = 1  # its place among the written tokens
 WIDE = 12
 CHOICES = RIGHT, TEN_LESS, NONSENSE = (

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from explorer.figures.scores import percent
+from explorer.figures.measured.scores import percent
 from explorer.training.word_results import OWN_WORDING, REAL_PROBLEMS, TOOL, experiment, results
-from explorer.ui.exhibits import CHART_HEIGHT
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.messages import plain
-from explorer.ui.word_results import show_wording_experiment
-from explorer.ui.words import EXAMPLES, show_tool
+from explorer.ui.shell.messages import plain
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.views.word_results import show_wording_experiment
+from explorer.ui.views.words import EXAMPLES, show_tool
+from explorer.ui.widgets.exhibits import CHART_HEIGHT
 
 STORY = EXAMPLES["Large numbers"]
 CHOICES = STILL, MOST, FEW = "Nearly all, still", "Most", "Fewer than half"

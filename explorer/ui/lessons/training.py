@@ -4,15 +4,16 @@ import threading
 
 from cachetools import cached
 
-from explorer.figures.probe_scores import probe_scores
-from explorer.ui import models
-from explorer.ui.carry import play, probes_of, story_of
-from explorer.ui.charts import show_chart
-from explorer.ui.exhibits import CHART_HEIGHT, exhibit_tabs, own_problem, watch
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.settings import Settings
+from explorer.catalog import settings_for
+from explorer.figures.carry.probe_scores import probe_scores
+from explorer.ui.backend import models
+from explorer.ui.backend.stories import probes_of, story_of
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.widgets.carry import play
+from explorer.ui.widgets.charts import show_chart
+from explorer.ui.widgets.exhibits import CHART_HEIGHT, exhibit_tabs, own_problem, watch
 
-COMPILED, TRAINED = Settings("reversed-adder", 3, "+"), Settings("trained-adder")
+COMPILED, TRAINED = settings_for("reversed-adder", 3, "+"), settings_for("trained-adder")
 PROBLEM = "478+365"
 CHOICES = CHANCE, PARTLY, NEARLY_ALWAYS = (
     "No better than guessing",

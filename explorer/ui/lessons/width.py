@@ -1,8 +1,8 @@
 """Paying with width, which shows in multiplication."""
 
-from explorer.ui.exhibits import compare, exhibit_tabs, sizes, watch
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.settings import Settings
+from explorer.catalog import settings_for
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.widgets.exhibits import compare, exhibit_tabs, sizes, watch
 
 NARROW, WIDE = 4, 32
 CHOICES = LAYERS, NEURONS, ALIKE = "Its layers", "Its neurons in each layer", "Both about alike"
@@ -10,7 +10,7 @@ CHOICES = LAYERS, NEURONS, ALIKE = "Its layers", "Its neurons in each layer", "B
 
 def figure(predicted: bool) -> None:
     def player() -> None:
-        watch(Settings("lookahead", NARROW), "4789*3657", "width")
+        watch(settings_for("lookahead", NARROW), "4789*3657", "width")
 
     def chart() -> None:
         compare(["ripple", "lookahead"], (NARROW, 8, 16, 24, WIDE), ["layers", "mlp_width"])

@@ -1,12 +1,12 @@
 """Why written working helps a model learn."""
 
-from explorer.figures.school_charts import working_or_not
+from explorer.figures.measured.school_charts import working_or_not
 from explorer.problems.school.parser import parse
 from explorer.training.school_results import experiment
-from explorer.ui.charts import show_chart
-from explorer.ui.exhibits import CHART_HEIGHT, exhibit_tabs, own_problem
-from explorer.ui.lesson import Lesson, Outcome
-from explorer.ui.school import stream_working
+from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.views.school import stream_working
+from explorer.ui.widgets.charts import show_chart
+from explorer.ui.widgets.exhibits import CHART_HEIGHT, exhibit_tabs, own_problem
 
 CHOICES = WORKING, ANSWERS, NEITHER = "The one shown working", "The one shown answers", "A tie"
 TIE = 0.05

@@ -1,0 +1,29 @@
+"""The models that come with Carry Lab, in the order in which they are offered."""
+
+from explorer.catalog.model_entry import Entry
+from explorer.colours import BLUE, GREEN, INDIGO, OLIVE, ORANGE, PINK, PURPLE, SKY, VERMILION
+
+
+def _calculator(name: str, colour: str, marker: str, races: bool = True) -> Entry:
+    source = f"explorer.calculators.{name.replace('-', '_')}:CALCULATOR"
+    return Entry(name, source, "calculator", colour, marker, races)
+
+
+def _trained(name: str, task: str, colour: str, has_own_page: bool = True) -> Entry:
+    source = f"explorer.training.{task}"
+    return Entry(name, source, "trained", colour, "star", has_own_page=has_own_page)
+
+
+COMPILED = (
+    _calculator("ripple", BLUE, "circle"),
+    _calculator("lookahead", ORANGE, "square"),
+    _calculator("scratchpad", GREEN, "diamond"),
+    _calculator("lookup", PINK, "triangle-up"),
+    _calculator("reversed-adder", SKY, "triangle-down", races=False),
+)
+TRAINED = (
+    _trained("trained-adder", "adder:AdderTask", VERMILION, has_own_page=False),
+    _trained("trained-scratchpad", "school:SchoolTask", INDIGO),
+    _trained("word-direct", "words:WordDirectTask", OLIVE),
+    _trained("word-tool", "words:WordToolTask", PURPLE),
+)

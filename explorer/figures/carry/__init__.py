@@ -1,0 +1,1 @@
+"""A problem on paper, with its carries moving."""

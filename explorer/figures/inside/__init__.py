@@ -1,0 +1,1 @@
+"""What a model holds: its columns, heads, neurons and weights."""

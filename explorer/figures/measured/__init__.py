@@ -1,0 +1,1 @@
+"""Charts of what was counted, timed or scored."""

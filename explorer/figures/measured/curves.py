@@ -1,0 +1,147 @@
+"""Costs against the width of the operands, in one panel or two."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from explorer.figures.inside.layer_charts import pale
+from explorer.figures.palette import model_colour, model_marker
+from explorer.scaling.measures import NAMES, amount
+from explorer.scaling.series import Measured, Series
+
+Axes = Literal["Linear", "Log", "Log-log"]
+
+LOG_HEADROOM = 300  # how far above everything else a projection is followed
+TEXT_SIZE = 14
+LEGEND_ROW = 30
+# By basis: the dash of the line, and the variant of the marker.
+_STYLES = {
+    "built": ("solid", ""),
+    "trained": ("solid", ""),
+    "projected": ("dash", "-open"),
+    "published": ("dot", "-open"),
+    "measured": ("dashdot", "-open-dot"),
+}
+
+
+def curves(
+    series: Sequence[Series], measures: Sequence[str], axes: Axes = "Linear", height: int = 400
+) -> go.Figure:
+    """Dense parameters are mostly zeros, so whoever asks for them gets the non-zero ones too."""
+    paired = "parameters" in measures and any(s.having("nonzero_parameters") for s in series)
+    panels = [*measures, "nonzero_parameters"] if paired else measures
+    figure = make_subplots(cols=len(panels), horizontal_spacing=0.06)
+    listed = set()
+    for column, measure in enumerate(panels, 1):
+        for each in series:
+            if each.having(measure):
+                line = _line(each, measure, _grows_from(each, series))
+                line.showlegend = each.label not in listed
+                figure.add_trace(line, 1, column)
+                listed.add(each.label)
+        # The pair is drawn to one scale, so that the gap between them shows.
+        scale = ["parameters", "nonzero_parameters"] if "parameters" in measure else [measure]
+        bottom, top = _extent(series, scale, log=axes != "Linear")
+        overshoots = _note_overshoots(figure, series, measure, top, column)
+        figure.update_yaxes(_vertical_axis(measure, bottom, top, axes, overshoots), col=column)
+    figure.update_yaxes(side="right", col=2)  # between the panels, a phone has no room for it
+    widths = sorted({x for line in figure.data for x in line.x})
+    figure.update_xaxes(
+        title_text="Digits in each number" if len(panels) == 1 else "Digits",
+        type="log" if axes == "Log-log" else "linear",
+        tickvals=widths if axes == "Log-log" or len(widths) <= 6 else None,
+        tickangle=0,
+    )
+    return legible(figure, height + LEGEND_ROW * (max(0, len(listed) - 5) // 2))
+
+
+def legible(figure: go.Figure, height: int) -> go.Figure:
+    """Text for a projector, and the legend above, where it leaves a phone its whole width."""
+    font = {"size": TEXT_SIZE}
+    figure.update_xaxes(tickfont=font, title_font=font, title_standoff=8, automargin=True)
+    figure.update_yaxes(tickfont=font, title_font=font, title_standoff=16, automargin=True)
+    return figure.update_layout(
+        height=height,
+        margin={"l": 0, "r": 8, "t": 30, "b": 0},
+        font=font,
+        dragmode=False,  # so that a finger scrolls; the toolbar still zooms
+        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0, "font": font},
+        showlegend=len(figure.data) > 1,
+    )
+
+
+def _grows_from(projection: Series, series: Sequence[Series]) -> list[Measured]:
+    """The last built point, from which a projection's line sets out."""
+    built = [s for s in series if (s.system, s.basis) == (projection.system, "built")]
+    return [built[0].points[-1]] if built and projection.basis == "projected" else []
+
+
+def _line(series: Series, measure: str, start: list[Measured]) -> go.Scatter:
+    points, model = start + series.having(measure), series.resembles or series.system
+    dash, variant = _STYLES[series.basis]
+    return go.Scatter(
+        x=[point["digits"] for point in points],
+        y=[float(point[measure]) for point in points],  # a projection overflows 64-bit integers
+        name=series.label,
+        legendgroup=series.label,
+        mode="lines+markers" if len(points) > 1 else "markers",
+        line={"color": model_colour(model), "dash": dash, "width": 1.5 if variant else 3},
+        marker={"symbol": model_marker(model) + variant, "size": 11},
+        hovertemplate=[
+            f"{series.system if point in start else series.label}<br>%{{x}} digits<br>"
+            f"{NAMES[measure]}: {amount(point[measure])}<extra></extra>"
+            for point in points
+        ],
+    )
+
+
+def _extent(series: Sequence[Series], measures: Sequence[str], log: bool) -> tuple[float, float]:
+    """A projection soon dwarfs everything else, so it may run off the top."""
+    values = [(p[m], s.basis) for s in series for m in measures for p in s.having(m)]
+    real = max(value for value, basis in values if basis != "projected")
+    ceiling = real * (LOG_HEADROOM if log else 2)
+    return min(values)[0], max(value for value, _ in values if value <= ceiling)
+
+
+def _vertical_axis(
+    measure: str, bottom: float, top: float, axes: Axes, notes: int
+) -> dict[str, Any]:
+    headroom = 0.08 + 0.2 * notes
+    axis = {"title_text": NAMES[measure], "exponentformat": "B"}
+    if axes == "Linear" or bottom <= 0:
+        return axis | {"range": [0, top * (1 + headroom)]}
+    low, high = math.log10(bottom), math.log10(top)
+    span = max(high - low, 0.5)
+    return axis | {
+        "title_text": f"{NAMES[measure]}, log scale",
+        "type": "log",
+        "range": [low - 0.06 * span, high + headroom * span],
+        "dtick": "D2" if span < 2.5 else 1 if span < 8 else 2,
+        "minorloglabels": "complete",
+    }
+
+
+def _note_overshoots(
+    figure: go.Figure, series: Sequence[Series], measure: str, top: float, column: int
+) -> int:
+    """Say where the projections that run off the top end, and return how many do."""
+    ends = [(each, point) for each in series for point in each.having(measure)[-1:]]
+    overshoots = [(each, end) for each, end in ends if end[measure] > top]
+    for row, (each, end) in enumerate(overshoots):
+        figure.add_annotation(
+            text=f"↑ {each.system}, projected:<br>{amount(end[measure])} at {end['digits']} digits",
+            x=1,
+            y=1 - 0.15 * row,
+            xref="x domain",
+            yref="y domain",
+            align="right",
+            bgcolor=pale(model_colour(each.system)),
+            font={"color": "black", "size": 12},
+            showarrow=False,
+            row=1,
+            col=column,
+        )
+    return len(overshoots)

@@ -1,0 +1,1 @@
+"""Two whole numbers and an operator."""

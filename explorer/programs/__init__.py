@@ -1,0 +1,1 @@
+"""What is compiled. `program` says what a program is; calculators have a folder of their own."""

@@ -1,0 +1,1 @@
+"""Jobs, their worker, caches and stored runs. No Streamlit."""

@@ -1,0 +1,1 @@
+"""What surrounds every page: the frame, the sidebar, the link and the visitor."""

@@ -1,0 +1,54 @@
+"""Breaks a private copy of a model, and shows the harm. Import this only once torch has loaded."""
+
+from functools import partial
+
+import streamlit as st
+
+from explorer.catalog import Settings
+from explorer.figures.measured.scores import digit_by_digit, toll_picture
+from explorer.ui.backend import models
+from explorer.ui.backend.damage import Damage, damaged_run, toll_in_worker
+from explorer.ui.backend.jobs import QUEUE
+from explorer.ui.backend.verification import QUICK_WORK, work_per_problem
+from explorer.ui.shell.messages import plain, refusals
+from explorer.ui.shell.visitor import visitor_id
+from explorer.ui.views.damage_controls import choose_damage
+from explorer.ui.views.tokens import plan_of
+from explorer.ui.widgets.carry import play
+from explorer.ui.widgets.job_status import follow_count
+
+MOST_PROBLEMS, FEWEST_PROBLEMS = 200, 20
+JOB = "toll"
+
+
+def show_breaking(settings: Settings, typed: str) -> None:
+    intact = models.run(settings, typed)
+    controls, picture = st.columns([4, 7], gap="medium")
+    with controls:
+        damage, what_to_notice = choose_damage(intact, plan_of(settings))
+        with st.spinner("Breaking a copy…"):
+            attempt, story = damaged_run(settings, typed, damage)
+        st.html(digit_by_digit(attempt))
+        each = work_per_problem(models.load(settings).parameters, attempt.question)
+        _show_accuracy(settings, damage, int(QUICK_WORK / (2 * each)))
+    with picture:
+        play([story], "damaged-player")
+        probes = " The probes, and their scores, are the intact model's." if story.estimated else ""
+        st.markdown(plain(what_to_notice + probes))
+
+
+def _show_accuracy(settings: Settings, damage: Damage, affordable: int) -> None:
+    count = max(FEWEST_PROBLEMS, min(MOST_PROBLEMS, affordable))
+    job, about = QUEUE.find(visitor_id(), JOB), (settings, damage, count)
+    if job and job.about == about:
+        if follow_count(job, count, JOB):
+            st.html(toll_picture(*job.result))
+        if job.live or job.state == "done":
+            return
+    elif job and job.live:  # nobody is going to look at it now
+        QUEUE.forget(visitor_id(), JOB)
+    if st.button(f"Score it on {count} problems", key=f"{JOB}-start", icon=":material/rule:"):
+        work = partial(toll_in_worker, settings, damage, count)
+        with refusals(stop=False):
+            QUEUE.submit(visitor_id(), JOB, work, affordable >= FEWEST_PROBLEMS / 4, about)
+            st.rerun()

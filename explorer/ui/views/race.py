@@ -1,0 +1,66 @@
+"""The same problem on several calculators, side by side."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer import catalog
+from explorer.catalog import settings_for
+from explorer.figures.carry.story import PaperStory
+from explorer.problems.arithmetic.parser import parse_problem
+from explorer.refusal import Refusal
+from explorer.ui.backend.models import pickable
+from explorer.ui.backend.stories import story_of
+from explorer.ui.shell.linked import linked
+from explorer.ui.shell.messages import plain, refusals
+from explorer.ui.shell.shared_state import with_plus
+from explorer.ui.widgets.carry import offer_animation, play
+from explorer.ui.widgets.text_box import text_box
+
+OPENING_PROBLEM = "78+65"  # lookup stops at two digits
+
+
+def show_race() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        typed = text_box(
+            "Problem to race on",
+            "race",
+            with_plus(st.query_params.get("race", OPENING_PROBLEM)),
+            on_change=lambda: st.query_params.update(race=st.session_state.race),
+            width=220,
+        )
+        names = st.pills(
+            "Runners",
+            pickable(),
+            selection_mode="multi",
+            default=[entry.name for entry in catalog.entries() if entry.races],
+            wrap=True,
+            label_visibility="collapsed",
+            **linked("runners", pickable()),
+        )
+    with refusals():
+        stories, absent = race(names, typed)
+    if stories:
+        play(stories, "race-player", autoplay=True)
+    for name, reason in absent.items():
+        st.warning(plain(f"{name} sits this one out. {reason}"))
+    if stories:
+        st.caption(
+            "The clock ticks once for each layer run, and each calculator is compiled just wide "
+            "enough for the problem, whatever the sidebar says. A wide layer costs one tick like "
+            "any other, so this race does not charge for width or parameters: the Scaling page "
+            "does. Try 99999999+1 to see lookahead pull away."
+        )
+        offer_animation(stories)
+
+
+def race(names: Sequence[str], typed: str) -> tuple[list[PaperStory], dict[str, str]]:
+    """The stories of those that can take the problem, and why the others cannot."""
+    width = parse_problem(typed).width
+    stories, absent = [], {}
+    for name in names:
+        try:
+            stories.append(story_of(settings_for(name, digits=width), typed))
+        except Refusal as refusal:
+            absent[name] = str(refusal)
+    return stories, absent

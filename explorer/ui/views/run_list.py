@@ -1,0 +1,102 @@
+"""The runs that a visitor can look at: their own, and the one that made the shipped adder."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+
+from explorer import catalog
+from explorer.refusal import Refusal
+from explorer.training.adder import AdderRecipe, AdderTask
+from explorer.training.history import History
+from explorer.ui.backend.jobs import QUEUE, Job
+from explorer.ui.backend.runs import StoredRun, runs_of
+from explorer.ui.shell.messages import plain
+from explorer.ui.shell.visitor import visitor_id
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str
+    checkpoint: Path
+    run: StoredRun | None = None  # None for the shipped adder
+
+    @property
+    def title(self) -> str:
+        return f"Run {self.run.number}" if self.run else "Shipped adder"
+
+    @property
+    def job(self) -> Job | None:
+        return QUEUE.find(visitor_id(), self.name)
+
+    def task(self) -> AdderTask:
+        return self.run.task() if self.run else AdderTask(AdderRecipe(**self.history().recipe))
+
+    def history(self) -> History:
+        job = self.job
+        if job and job.live and isinstance(job.progress, History):
+            return job.progress
+        return self.run.history() if self.run else History.read(self.checkpoint)
+
+    def label(self) -> str:
+        try:
+            task = self.task()
+        except Refusal:
+            return f"{self.title}: unreadable"
+        recipe = task.recipe
+        return (
+            f"{self.title}: {recipe.digits}-digit, {'reversed' if recipe.reverse else 'plain'}, "
+            f"{task.parameters:,} parameters, {task.domain.train_size:,} examples, "
+            f"seed {recipe.seed}"
+        )
+
+
+def _listed_runs() -> dict[str, Listed]:
+    """By name, the latest first."""
+    listed = [Listed(run.name, run.checkpoint, run) for run in runs_of(visitor_id())]
+    with suppress(Refusal):  # one can train without it
+        listed.append(Listed(AdderTask.name, catalog.shipped_folder(AdderTask.name)))
+    return {each.name: each for each in listed}
+
+
+def current_run() -> Listed:
+    """The one last picked or started, or else the latest."""
+    listed = _listed_runs()
+    if not listed:
+        raise Refusal("There are no runs yet; click Train to make one.")
+    state = st.session_state
+    # A tab may learn who its visitor is only after its first drawing.
+    if state.get("run") not in listed or state.get("run-owner") != visitor_id():
+        state.update({"run": next(iter(listed)), "run-owner": visitor_id()})
+    return listed[state.run]
+
+
+def pick_run() -> Listed:
+    current_run()
+    listed = _listed_runs()
+    labels = {name: each.label() for name, each in listed.items()}
+    name = st.selectbox(
+        "Run",
+        list(listed),
+        format_func=labels.__getitem__,
+        key="run",
+        persist_state="session",
+        label_visibility="collapsed",
+        filter_mode=None,
+    )
+    return listed[name]
+
+
+def pick_runs() -> list[Listed]:
+    listed = _listed_runs()
+    titles = {name: plain(each.title) for name, each in listed.items()}
+    names = st.pills(
+        "Runs to overlay",
+        list(listed),
+        selection_mode="multi",
+        default=list(listed),
+        format_func=titles.__getitem__,
+        label_visibility="collapsed",
+    )
+    return [each for name, each in listed.items() if name in names]

@@ -1,0 +1,158 @@
+"""Watches a training run, overlays several, and puts questions to one."""
+
+from functools import cache, partial
+
+import streamlit as st
+
+from explorer import catalog
+from explorer.figures.measured.learning import loss_curve, overlay, pattern_curves
+from explorer.figures.measured.scores import Bar, bars
+from explorer.figures.palette import model_colour
+from explorer.refusal import Refusal
+from explorer.training.history import History
+from explorer.ui.backend.jobs import QUEUE, Job
+from explorer.ui.shell.messages import plain, refusals
+from explorer.ui.shell.visitor import visitor_id
+from explorer.ui.views.run_list import Listed, current_run, pick_run, pick_runs
+from explorer.ui.views.train_form import resume
+from explorer.ui.widgets.charts import show_chart
+from explorer.ui.widgets.downloads import offer_file, zipped
+from explorer.ui.widgets.job_status import show_progress, while_live
+from explorer.ui.widgets.problem_box import show_answer
+
+COMPILED = "reversed-adder"
+
+
+def watch_run() -> None:
+    listed = current_run()
+    job = listed.job
+    if job and job.live:
+        while_live(job, partial(_show_live, listed, job))
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pick_run()
+        _offer_actions(listed)
+    if job and job.error:
+        st.error(plain(job.error), icon=":material/block:")
+    _show_curves(listed.history())
+
+
+def _show_live(listed: Listed, job: Job) -> None:
+    history = listed.history()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if pick_run() != listed:
+            st.rerun()
+        show_progress(job, history.step, history.steps, "steps", "train", "Stop")
+    if job.state == "running":  # a class that waits in line costs the server next to nothing
+        _show_curves(history)
+
+
+def _offer_actions(listed: Listed) -> None:
+    with refusals(stop=False):
+        history = listed.history()
+        stopped = listed.run if not history.finished else None
+        if stopped and st.button("Resume", key="train-resume", icon=":material/resume:"):
+            resume(stopped)
+            st.rerun()
+        if history.points:
+            content = partial(zipped, listed.checkpoint, listed.name)
+            offer_file("Download the run", f"{listed.name}.zip", content)
+    if listed.run:
+        with st.popover("Delete", icon=":material/delete:", key=f"delete-{listed.name}"):
+            st.button(f"Delete {listed.title} for good", on_click=_delete, args=(listed,))
+
+
+def _delete(listed: Listed) -> None:
+    if listed.run and not (listed.job and listed.job.live):  # another tab may have resumed it
+        QUEUE.forget(visitor_id(), listed.name)
+        listed.run.delete()
+
+
+def _show_curves(history: History) -> None:
+    patterns, loss, figures = st.columns([9, 6, 5], gap="medium")
+    with patterns:
+        show_chart(pattern_curves(history), "patterns", "Accuracy by carry pattern")
+    with loss:
+        show_chart(loss_curve(history), "loss", "Training loss")
+    with figures, st.container(key="train-figures"):
+        latest = history.points[-1] if history.points else None
+        st.metric(
+            "Validation accuracy",
+            f"{latest.accuracy:.1%}" if latest else "–",
+            help="On pairs that it never trains on, at the latest check.",
+        )
+        passed = next((point for point in history.points if point.accuracy > 0.99), None)
+        progress = "Finished" if history.finished else f"At step {history.step:,}"
+        st.caption(
+            f"{progress}. Passed 99% at step {passed.step:,}, after {passed.seconds:.0f} s."
+            if passed
+            else f"{progress}, and not past 99%."
+        )
+        st.html(bars(_size_bars(history)))
+
+
+def _size_bars(history: History) -> list[Bar]:
+    dense, nonzero = _compiled_size(history.recipe["digits"])
+    sizes = (
+        ("Trained parameters", history.parameters, history.name),
+        (f"Compiled {COMPILED}", dense, COMPILED),
+        ("…of which not zero", nonzero, COMPILED),
+    )
+    most = max(history.parameters, dense)
+    return [Bar(label, f"{n:,}", n / most, model_colour(name)) for label, n, name in sizes]
+
+
+@cache
+def _compiled_size(digits: int) -> tuple[int, int]:
+    sizes = catalog.calculator(COMPILED).sizes(digits, "+")
+    return sizes.parameters, sizes.nonzero_parameters
+
+
+def compare_runs() -> None:
+    chosen = pick_runs()
+    live = [job for each in chosen if (job := each.job) and job.state == "running"]
+    if live:
+        while_live(live[0], partial(_show_overlay, chosen))
+    else:
+        _show_overlay(chosen)
+
+
+def _show_overlay(chosen: list[Listed]) -> None:
+    histories, labels = {}, []
+    for each in chosen:
+        with refusals(stop=False):
+            histories[each.title] = each.history()
+            labels.append(plain(each.label()))
+    for column, measure in zip(st.columns(2, gap="medium"), ("accuracy", "loss"), strict=True):
+        with column:
+            show_chart(overlay(histories, measure), f"{measure}-of-runs", f"Each run's {measure}")
+    st.caption("  \n".join(labels))
+
+
+def question_run() -> None:
+    listed = pick_run()
+    history, domain = listed.history(), listed.task().domain
+    if history.best is None:
+        raise Refusal(f"{listed.title} has no checkpoint yet; let it train for a moment.")
+    typed = st.text_input(
+        "Question",
+        domain.examples[0],
+        key=f"question-{domain.digits}",
+        persist_state="session",
+        icon=":material/edit:",
+        width=400,
+    )
+    question = domain.read(typed)
+    with st.spinner("Loading…"):
+        (attempt,) = catalog.load(listed.checkpoint).attempt([question])
+    with st.container(horizontal=True, gap="large"):
+        st.metric("It is given", plain(question.prompt), width="content")
+        order = "ones first" if domain.reverse else "ones last"
+        st.metric(f"It writes, {order}", plain(attempt.written) or "(nothing)", width="content")
+    show_answer(attempt)
+    split = dict(question.slices)["split"]
+    seen = "is one of its training examples" if split == "train" else "was never trained on"
+    st.markdown(
+        f"This pair **{seen}**. The answer comes from the run's best checkpoint, at step "
+        f"{history.best.step:,}."
+    )

@@ -1,0 +1,24 @@
+"""Puts the carry player on a page."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from explorer.figures.carry.player import SCRIPT, STYLE, player_data, player_page
+from explorer.figures.carry.story import PaperStory
+from explorer.ui.widgets.charts import offer_page
+
+if TYPE_CHECKING:
+    pass
+
+
+def play(stories: Sequence[PaperStory], key: str, autoplay: bool = False) -> None:
+    """One story, or a race between several."""
+    player = st.components.v2.component("carry_player", css=STYLE, js=SCRIPT)
+    player(data=player_data(stories, autoplay), key=key)
+
+
+def offer_animation(stories: Sequence[PaperStory]) -> None:
+    name = "race" if len(stories) > 1 else stories[0].name
+    offer_page(f"carry-{name}", lambda: player_page(stories), "Download the animation")

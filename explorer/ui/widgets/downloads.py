@@ -1,0 +1,66 @@
+"""Download buttons, and checkpoints as zip files. A file is made only when someone clicks."""
+
+import io
+import zipfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import streamlit as st
+
+from explorer.catalog import Settings
+from explorer.ui.backend import models
+
+MEDIA_TYPES = {".csv": "text/csv", ".html": "text/html", ".zip": "application/zip"}
+
+
+def offer_file(label: str, name: str, content: Callable[[], str | bytes], **look: Any) -> None:
+    """`name` is unique on its page."""
+    st.download_button(
+        label,
+        content,
+        name,
+        MEDIA_TYPES[Path(name).suffix],
+        key=f"download-{name}",
+        icon=":material/download:",
+        on_click="ignore",
+        **look,
+    )
+
+
+def zipped(folder: Path, name: str) -> bytes:
+    """The folder's own files, which unpack into a folder called `name`."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        for path in sorted(filter(Path.is_file, folder.iterdir())):
+            file.write(path, f"{name}/{path.name}")
+    return archive.getvalue()
+
+
+def _checkpoint_name(settings: Settings) -> str:
+    return f"{settings.name}-{settings.size}" if settings.is_compiled else settings.name
+
+
+def zipped_checkpoint(settings: Settings) -> bytes:
+    model = models.load(settings).model
+    from explorer.runtime import checkpoint
+
+    with TemporaryDirectory() as folder:
+        checkpoint.save(model, folder)
+        return zipped(Path(folder), _checkpoint_name(settings))
+
+
+def offer_checkpoint(settings: Settings) -> None:
+    """The button, and the two lines that run what it gives."""
+    attempt = models.run(settings, settings.domain.examples[0]).attempt
+    name, prompt = _checkpoint_name(settings), attempt.question.prompt
+    content = partial(zipped_checkpoint, settings)
+    offer_file("Download the checkpoint", f"{name}.zip", content, type="primary")
+    st.code(
+        "from transformers import pipeline\n\n"
+        f'pipeline("text-generation", model="{name}")("{prompt}")[0]["generated_text"]\n'
+        f"# '{prompt}{attempt.written}'",
+        wrap_lines=True,
+    )

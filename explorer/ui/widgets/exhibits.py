@@ -1,0 +1,57 @@
+"""The live figures and measurements that several lessons share."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import streamlit as st
+
+from explorer import catalog
+from explorer.catalog import Settings
+from explorer.compiler.sizes import Sizes
+from explorer.figures.measured.curves import Axes, curves
+from explorer.problems.arithmetic.problem import OPERATORS
+from explorer.scaling.costs import cost_of, costs
+from explorer.scaling.measures import NAMES
+from explorer.scaling.series import compiled_series
+from explorer.ui.backend.stories import story_of
+from explorer.ui.widgets.carry import play
+from explorer.ui.widgets.charts import show_chart
+from explorer.ui.widgets.text_box import text_box
+
+CHART_HEIGHT = 400  # what a projector has left under the row of lessons
+
+
+def own_problem(example: str, key: str) -> str:
+    """A box for a problem of the student's own, which leaves the other pages' problem alone."""
+    key = f"lesson-problem-{key}"
+    return text_box("Try your own problem", key, example, persist_state="session", width=260)
+
+
+def watch(settings: Settings, example: str, key: str) -> None:
+    """The carry player, on a problem that the student may change."""
+    play([story_of(settings, own_problem(example, key))], f"lesson-player-{key}", autoplay=True)
+
+
+def exhibit_tabs(key: str, drawers: Mapping[str, Callable[[], None]]) -> None:
+    """Tabs, of which only the open one is drawn."""
+    tabs = st.tabs(list(drawers), key=f"lesson-tabs-{key}", on_change="rerun")
+    for tab, draw in zip(tabs, drawers.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
+
+
+def sizes(name: str, digits: int, ops: str = OPERATORS) -> Sizes:
+    return cost_of(catalog.calculator(name), digits, ops).total
+
+
+def compare(
+    names: Sequence[str],
+    widths: Sequence[int],
+    measures: Sequence[str],
+    ops: str = OPERATORS,
+    axes: Axes = "Linear",
+) -> None:
+    """The curves of the Scaling page, for a few calculators."""
+    series = compiled_series(costs(map(catalog.calculator, names), widths, ops))
+    alt = f"{' and '.join(NAMES[m] for m in measures)} of {', '.join(names)}, against digits"
+    show_chart(curves(series, measures, axes, CHART_HEIGHT), "-".join(measures), alt)
