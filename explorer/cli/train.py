@@ -27,6 +27,9 @@ def train(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="For the weights and the examples.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in DIR.")] = False,
+    device: Annotated[
+        str, typer.Option(metavar="NAME", help="Where to train: cpu, or a GPU such as cuda.")
+    ] = "cpu",
     force: Overwrite = False,
     calculator: Calculators = None,
     as_json: AsJson = False,
@@ -34,11 +37,11 @@ def train(
     """Train a model from random weights."""
     task = catalog.task(model)
     options = read_options(task, recipe or []) | ({} if seed is None else {"seed": seed})
+    check_run_destination(out, resume, force)
     if resume and (out / HISTORY_FILE).exists() and (begun := History.read(out)).name == model:
         options = task.recipe.completed(begun.recipe) | options  # none need be repeated
     task = task.with_options(**options)
     catalog.check_memory(model, task.parameters, catalog.MEMORY_CAP, "a smaller size")
-    check_run_destination(out, resume, force)
 
     import_runtime()
     from tqdm import tqdm
@@ -53,7 +56,7 @@ def train(
             bar.set_postfix_str(f"loss {progress.loss:.4f}{validation}", refresh=False)
             bar.update(progress.history.step - bar.n)
 
-        history = loop.train(task, out, resume=resume, force=force, report=show)
+        history = loop.train(task, out, resume=resume, force=force, device=device, report=show)
     result = {
         "folder": str(out),
         "parameters": history.parameters,

@@ -1,8 +1,10 @@
 """Any model as a folder that plain `transformers` runs, and back again."""
 
 import copy
+import json
 import re
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -11,8 +13,9 @@ from transformers import GenerationConfig, LlamaConfig, LlamaForCausalLM, PreTra
 
 from explorer import vocabulary as tokens
 from explorer.refusal import Refusal
+from explorer.runtime.checkpoint_files import require_onnx, staged_checkpoint
 from explorer.runtime.compiled import assemble
-from explorer.runtime.folders import staged
+from explorer.runtime.folders import read_whole
 from explorer.runtime.manifest import (
     CONFIG,
     MANIFEST,
@@ -24,7 +27,6 @@ from explorer.runtime.manifest import (
 )
 from explorer.runtime.model import Model
 from explorer.runtime.model_card import model_card
-from explorer.runtime.onnx_export import ONNX_FILES, write_onnx
 from explorer.vocabulary import Vocabulary
 
 
@@ -37,25 +39,53 @@ def save(
     onnx: bool = False,
 ) -> list[str]:
     """Write the checkpoint, and return its files' names. Other files in the folder stay."""
-    with staged(Path(folder), force, marker=MANIFEST, stale=ONNX_FILES) as new:
-        save_file(weights(model.llama, float16), new / WEIGHTS, metadata={"format": "pt"})
-        config = copy.deepcopy(model.llama.config)
-        config.architectures, config.dtype = [LlamaForCausalLM.__name__], torch.float32
-        config.use_cache = True
-        config.save_pretrained(new)
-        generation_config(model).save_pretrained(new)
-        tokenizer(model.vocabulary).save_pretrained(new)
-        Manifest(model.name, model.vocabulary, model.domain, model.max_new_tokens).write(new)
-        (new / "README.md").write_text(model_card(model), encoding="utf-8")
-        (new / WEIGHTS).chmod((new / MANIFEST).stat().st_mode)  # safetensors makes it private
-        if onnx:
-            write_onnx(model, new)
-        return sorted(path.name for path in new.iterdir())
+    with staged_checkpoint(Path(folder), force) as new:
+        return write(model, new, float16=float16, onnx=onnx)
+
+
+def write(model: Model, new: Path, *, float16: bool = False, onnx: bool = False) -> list[str]:
+    """Fill an empty staging folder, and return its files' names."""
+    save_file(weights(model.llama, float16), new / WEIGHTS, metadata={"format": "pt"})
+    config = copy.deepcopy(model.llama.config)
+    config.architectures, config.dtype = [LlamaForCausalLM.__name__], torch.float32
+    config.use_cache = True
+    config.save_pretrained(new)
+    generation_config(model).save_pretrained(new)
+    tokenizer(model.vocabulary).save_pretrained(new)
+    adapt_to_transformers_4(new)
+    Manifest(model.name, model.vocabulary, model.domain, model.max_new_tokens).write(new)
+    (new / "README.md").write_text(model_card(model), encoding="utf-8")
+    (new / WEIGHTS).chmod((new / MANIFEST).stat().st_mode)  # safetensors makes it private
+    if onnx:
+        require_onnx()
+        from explorer.runtime.onnx_export import write_onnx
+
+        write_onnx(model, new)
+    return sorted(path.name for path in new.iterdir())
+
+
+def adapt_to_transformers_4(folder: Path) -> None:
+    """Say again, where version 4 looks, what version 5 has written. Both read the result."""
+
+    def add(name: str, **settings: Any) -> None:
+        text = json.dumps(read_json(folder / name) | settings, indent=2, sort_keys=True)
+        (folder / name).write_text(text + "\n", encoding="utf-8")
+
+    add(
+        CONFIG,
+        rope_theta=float(read_json(folder / CONFIG)["rope_parameters"]["rope_theta"]),
+        # Its pipeline takes the generation config's `do_sample: false` for unset, and samples.
+        task_specific_params={"text-generation": {"do_sample": False}},
+    )
+    add("tokenizer_config.json", tokenizer_class="PreTrainedTokenizerFast")
 
 
 def load(folder: Path | str) -> Model:
     """The model in a folder, in float32."""
-    folder = Path(folder)
+    return read_whole(Path(folder), _read)
+
+
+def _read(folder: Path) -> Model:
     manifest, _ = check_folder(folder)
     settings = read_json(folder / CONFIG)
     # A config may name an attention kernel to download and run, which is never wanted here.

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from explorer.refusal import Refusal
-from explorer.runtime.folders import check_destination
+from explorer.runtime.folders import check_destination, read_whole
 from explorer.runtime.manifest import WEIGHTS
 
 HISTORY_FILE = "history.json"
@@ -63,6 +63,10 @@ class History:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
+        return read_whole(folder, cls._read)
+
+    @classmethod
+    def _read(cls, folder: Path) -> Self:
         try:
             return cls.from_json((folder / HISTORY_FILE).read_text(encoding="utf-8"))
         except Refusal:
@@ -75,6 +79,7 @@ class History:
 
 def check_run_destination(folder: Path, resume: bool, force: bool) -> None:
     """Refuse a folder in which training would lose something."""
+    check_destination(folder, force=True)  # which first settles a write that was killed
     if (folder / STATE_FILE).is_file():
         if not resume and not force:
             raise Refusal(

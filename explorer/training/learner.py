@@ -1,5 +1,6 @@
 """A stock Llama with its optimizers: one step of learning, and the state needed to go on."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,8 @@ import torch
 from torch import Tensor
 from transformers import AttentionInterface, LlamaForCausalLM
 
+from explorer.problems.typed import quoted
+from explorer.refusal import Refusal
 from explorer.runtime.model import CONSTRUCTION_LOCK, Model, llama_config
 from explorer.training.task import Example, Recipe, Task
 from explorer.vocabulary import PAD_ID
@@ -15,6 +18,7 @@ from explorer.vocabulary import PAD_ID
 PASS_COST = 200  # the overhead of a forward and backward pass on a CPU, in tokens
 PASS_TOKENS = 2048  # a larger pass would fall out of the processor's cache
 WIDTH_STEP = 16  # bfloat16 kernels are generated for each new shape, so long rows share a few
+CPU = torch.device("cpu")
 
 
 def random_model(task: Task[Recipe]) -> Model:
@@ -98,10 +102,33 @@ def through_layer(layer: torch.nn.Module, hidden: Tensor, turns: tuple[Tensor, T
     return output
 
 
+def find_device(name: str) -> torch.device:
+    """The CPU, or one of the accelerators that this build of torch sees."""
+    offered = ["cpu"]
+    if accelerator := torch.accelerator.current_accelerator(check_available=True):
+        numbered = (f"{accelerator.type}:{n}" for n in range(torch.accelerator.device_count()))
+        offered += [accelerator.type, *numbered]
+    if name.lower() not in offered:
+        raise Refusal(f"PyTorch finds no device {quoted(name)} here; choose {', '.join(offered)}.")
+    return torch.device(name.lower())
+
+
+def can_compile(device: torch.device) -> bool:
+    """Only trying tells, since it takes a C++ compiler, Python's headers and more."""
+    try:
+        torch.compile(lambda x: x + 1)(torch.zeros(1, device=device))
+    except RuntimeError:
+        logging.getLogger(__name__).warning(
+            "torch.compile does not work here (it needs a C++ compiler), so training is slower."
+        )
+        return False
+    return True
+
+
 class Learner:
-    def __init__(self, task: Task[Recipe]) -> None:
+    def __init__(self, task: Task[Recipe], device: torch.device = CPU) -> None:
         self.recipe = recipe = task.recipe
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.device = device
         self.llama = random_model(task).llama
         torch.nn.Module.to(self.llama, self.device)
         if recipe.bfloat16 and self.device.type == "cpu":
@@ -109,8 +136,9 @@ class Learner:
         self.weights = list(self.llama.parameters())
         self.optimizers = self._optimizers()
         # One compiled layer serves them all, at every batch shape.
+        compiling = recipe.compile and can_compile(device)
         self.through_layer = (
-            torch.compile(through_layer, dynamic=True) if recipe.compile else through_layer
+            torch.compile(through_layer, dynamic=True) if compiling else through_layer
         )
 
     def _optimizers(self) -> list[torch.optim.Optimizer]:

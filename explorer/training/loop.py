@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import fmean
@@ -11,10 +12,11 @@ from typing import NamedTuple
 import torch
 
 from explorer.refusal import Refusal
+from explorer.runtime.folders import claimed
 from explorer.runtime.verify import verify
-from explorer.training.history import History, Point
-from explorer.training.learner import Learner, random_model, set_weights
-from explorer.training.run_folder import RunFolder, Snapshot, claimed, saved_run
+from explorer.training.history import History, Point, check_run_destination
+from explorer.training.learner import Learner, find_device, random_model, set_weights
+from explorer.training.run_folder import Snapshot, begin_run, save_run, saved_run
 from explorer.training.task import Recipe, Task
 
 
@@ -29,23 +31,41 @@ def train(
     *,
     resume: bool = False,
     force: bool = False,
+    device: str = "cpu",
     report: Callable[[Progress], bool | None] | None = None,
 ) -> History:
     """Train into `folder`, which is a checkpoint of the best weights so far.
 
     `report` is called after every step. If it returns True, the run is saved and stops.
     """
-    with claimed(folder, resume, force):
-        return _run(task, folder, saved_run(folder, task, resume, force), report)
+    processor = find_device(device)
+    check_run_destination(folder, resume, force)  # before the lock is written into it
+    with claimed(folder), _refusing_lack_of_memory():
+        saved = saved_run(folder, task, resume, force)
+        return _run(task, Learner(task, processor), folder, saved, report)
+
+
+@contextmanager
+def _refusing_lack_of_memory() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        # On a CPU, torch's allocator has no class of error to itself.
+        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "Allocator" in str(error):
+            raise Refusal(
+                "The training ran out of memory; choose a smaller model or batch size."
+            ) from error
+        raise
 
 
 def _run(
     task: Task[Recipe],
+    learner: Learner,
     folder: Path,
     saved: Snapshot | None,
     report: Callable[[Progress], bool | None] | None,
 ) -> History:
-    recipe, learner, questions = task.recipe, Learner(task), task.validation()
+    recipe, questions = task.recipe, task.validation()
     model = random_model(task)  # the stock float32 model, which is validated and published
     torch.nn.Module.to(model.llama, learner.device)
 
@@ -56,8 +76,7 @@ def _run(
         weights = learner.copy_weights()
         history = History(task.name, asdict(recipe), task.parameters)
         saved = Snapshot(history, weights, weights, moments={}, losses=[])
-    run = RunFolder(folder, model)
-    run.begin(saved)
+    begin_run(folder, saved, model)
 
     history, best, losses = saved.history, saved.best, saved.losses
     started = time.perf_counter() - history.seconds
@@ -97,7 +116,8 @@ def _run(
         )
         stopping = report is not None and report(Progress(history, loss))
         if validating or stopping:
-            run.save(Snapshot(history, learner.copy_weights(), best, learner.moments(), losses))
+            latest = Snapshot(history, learner.copy_weights(), best, learner.moments(), losses)
+            save_run(folder, latest)
         if stopping:
             break
     return history

@@ -1,35 +1,30 @@
-"""A training run on disk, safe against a kill at any moment.
+"""A training run on disk.
 
-`training.safetensors` holds all that resuming needs, and is replaced in one step. The checkpoint
-and `history.json` beside it are copies of its parts, which a resumed run writes again.
+`training.safetensors` holds all that resuming needs. The checkpoint and `history.json` beside it
+are copies of its parts, and are replaced together with it.
 """
 
 import json
-import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import safetensors.torch
-from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from explorer.refusal import Refusal
 from explorer.runtime import checkpoint
-from explorer.runtime.folders import STAGING_PREFIX, check_replaceable, is_ours
+from explorer.runtime.checkpoint_files import OPTIONAL_FILES
+from explorer.runtime.folders import is_ours, replacing
 from explorer.runtime.manifest import MANIFEST, WEIGHTS
 from explorer.runtime.model import Model
-from explorer.runtime.onnx_export import ONNX_FILES
 from explorer.training.history import HISTORY_FILE, STATE_FILE, History, check_run_destination
 from explorer.training.learner import set_weights
 from explorer.training.task import Recipe, Task
 
 PARTS = ("weights", "best", "moments")
-LOCK_FILE = f"{STAGING_PREFIX}lock"  # with this prefix, the folder still counts as empty
+MAY_CHANGE = ("compile", "bfloat16")  # options that suit a machine, and a run may move to another
 
 
 class Snapshot(NamedTuple):
@@ -49,6 +44,12 @@ class Snapshot(NamedTuple):
         notes = {"history": self.history.to_json(), "losses": json.dumps(self.losses)}
         return safetensors.torch.save(tensors, notes)
 
+    def write(self, new: Path) -> None:
+        """The files that change during a run."""
+        (new / STATE_FILE).write_bytes(self.to_bytes())
+        (new / WEIGHTS).write_bytes(safetensors.torch.save(self.best, {"format": "pt"}))
+        (new / HISTORY_FILE).write_bytes(self.history.to_json().encode())
+
     @classmethod
     def read(cls, path: Path) -> "Snapshot":
         parts: dict[str, dict[str, Tensor]] = {part: {} for part in PARTS}
@@ -64,62 +65,18 @@ class Snapshot(NamedTuple):
         return cls(history, parts["weights"], parts["best"], parts["moments"], losses)
 
 
-class RunFolder:
-    def __init__(self, folder: Path, model: Model) -> None:
-        """`model` is given the best weights whenever they are to be written."""
-        self.folder, self.model = folder, model
-        self.staging = folder / f"{STAGING_PREFIX}training"
-
-    def begin(self, snapshot: Snapshot) -> None:
-        """Write every file, including those that never change during a run."""
-        ours = (self.folder / STATE_FILE).is_file() or is_ours(self.folder / MANIFEST)
-        shutil.rmtree(self.staging, ignore_errors=True)
-        set_weights(self.model.llama, snapshot.best)
-        names = checkpoint.save(self.model, self.staging)
-        try:
-            check_replaceable(self.folder, [*names, HISTORY_FILE], ours)
-        except Refusal:
-            shutil.rmtree(self.staging)
-            raise
-        for name in ONNX_FILES if ours else ():  # they hold weights that are being replaced
-            (self.folder / name).unlink(missing_ok=True)
-        self.save(snapshot)
-
-    def save(self, snapshot: Snapshot) -> None:
-        self.staging.mkdir(exist_ok=True)
-        self._stage(STATE_FILE, snapshot.to_bytes())
-        self._stage(WEIGHTS, safetensors.torch.save(snapshot.best, {"format": "pt"}))
-        self._stage(HISTORY_FILE, snapshot.history.to_json().encode())
-        # The state first; the history last, so that it never tells of weights not yet there.
-        order = {STATE_FILE: -1, HISTORY_FILE: 1}
-        for path in sorted(self.staging.iterdir(), key=lambda path: order.get(path.name, 0)):
-            path.replace(self.folder / path.name)
-        self.staging.rmdir()
-
-    def _stage(self, name: str, content: bytes) -> None:
-        with (self.staging / name).open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+def begin_run(folder: Path, snapshot: Snapshot, model: Model) -> None:
+    """Write every file into the claimed folder. `model` is given the best weights."""
+    ours = (folder / STATE_FILE).is_file() or is_ours(folder / MANIFEST)
+    set_weights(model.llama, snapshot.best)
+    with replacing(folder, ours, stale=OPTIONAL_FILES) as new:
+        checkpoint.write(model, new)
+        snapshot.write(new)
 
 
-@contextmanager
-def claimed(folder: Path, resume: bool, force: bool) -> Iterator[None]:
-    """Keep other trainings out. The system drops the lock even if its process is killed."""
-    check_run_destination(folder, resume, force)  # before the lock is written into it
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / LOCK_FILE).acquire(blocking=False)
-    except Timeout:
-        raise Refusal(
-            f"Another training is running in {folder}; wait for it, or choose another folder."
-        ) from None
-    with lock:
-        try:
-            yield
-        finally:
-            with suppress(OSError):  # Windows will not while it is open, but does on release
-                (folder / LOCK_FILE).unlink()
+def save_run(folder: Path, snapshot: Snapshot) -> None:
+    with replacing(folder, ours=True) as new:
+        snapshot.write(new)
 
 
 def saved_run(folder: Path, task: Task[Recipe], resume: bool, force: bool) -> Snapshot | None:
@@ -131,9 +88,9 @@ def saved_run(folder: Path, task: Task[Recipe], resume: bool, force: bool) -> Sn
     before = {"model": snapshot.history.name, **task.recipe.completed(snapshot.history.recipe)}
     now = {"model": task.name, **asdict(task.recipe)}
     for option, value in before.items():
-        if now.get(option) != value:
+        if now.get(option) != value and option not in MAY_CHANGE:
             raise Refusal(
                 f"The run in {folder} began with {option} {value}, not {now.get(option)}; "
                 "resume it with the same options, or choose another folder."
             )
-    return snapshot
+    return snapshot._replace(history=replace(snapshot.history, recipe=asdict(task.recipe)))

@@ -21,6 +21,7 @@ STAGES: dict[str, dict[str, int]] = {
     "precedence": {"precedence": 4},
 }
 REVIEW = {family: share for stage in STAGES.values() for family, share in stage.items()}
+MAX_VALIDATION_SIZE = 10_000
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,11 @@ class SchoolRecipe(Recipe):
         super().__post_init__()
         if not (0 <= self.review <= 1 and 0 <= self.replay < 1):
             raise Refusal("review must be from 0 to 1, and replay from 0 to below 1.")
-        if self.validation_size < 1:
-            raise Refusal(f"validation_size must be above 0, not {self.validation_size}.")
+        if not 1 <= self.validation_size <= MAX_VALIDATION_SIZE:
+            raise Refusal(
+                f"validation_size must be from 1 to {MAX_VALIDATION_SIZE:,}, "
+                f"not {self.validation_size:,}."
+            )
 
     @property
     def stage_steps(self) -> int:

@@ -11,6 +11,8 @@ from explorer.refusal import Refusal
 from explorer.vocabulary import START_ID, Vocabulary
 
 OPTIMIZERS = ("adamw", "muon")
+# Far past any use. A model's parameters are capped as well, but these cost memory without them.
+LIMITS = {"layers": 256, "heads": 256, "batch_size": 16_384, "steps": 10**9}
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,16 @@ class Recipe:
     validate_every: int = 100  # steps; each validation also saves the run
 
     bfloat16: bool = False  # for matrix products only: quicker where the processor has it
-    compile: bool = False  # torch.compile: needs a C++ compiler, and pays off on long runs
+    compile: bool = False  # torch.compile: pays off on long runs, if there is a C++ compiler
 
     def __post_init__(self) -> None:
         sizes = ("layers", "hidden_size", "mlp_size", "heads", "steps", "batch_size")
         for name in (*sizes, "validate_every", "learning_rate", "rope_theta", "init_scale"):
             if not 0 < getattr(self, name) < math.inf:
                 raise Refusal(f"{name} must be above 0, not {getattr(self, name)}.")
+        for name, most in LIMITS.items():
+            if getattr(self, name) > most:
+                raise Refusal(f"{name} must be at most {most:,}, not {getattr(self, name):,}.")
         for name in ("warmup", "cooldown", "weight_decay"):
             if not 0 <= getattr(self, name) <= 1:
                 raise Refusal(f"{name} must be from 0 to 1, not {getattr(self, name)}.")

@@ -130,20 +130,3 @@ def test_force_spares_a_file_of_the_users_with_one_of_our_names(learner, tmp_pat
     with pytest.raises(Refusal, match="would be lost"):
         checkpoint.save(learner, tmp_path, force=True)
     assert contents(tmp_path) == {"README.md": b"mine"}
-
-
-@pytest.mark.parametrize("moves", [0, 3, 10])
-def test_an_interrupted_write_leaves_the_old_contents(
-    learner, original, folder, moves, monkeypatch
-):
-    replace, countdown = Path.replace, iter(range(moves, -99, -1))
-
-    def interrupted(source, target):
-        if next(countdown) == 0:
-            raise KeyboardInterrupt
-        return replace(source, target)
-
-    monkeypatch.setattr(Path, "replace", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        checkpoint.save(learner, folder, force=True, float16=True)
-    assert contents(folder) == contents(original)

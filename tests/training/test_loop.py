@@ -8,12 +8,13 @@ import pytest
 import torch
 
 from explorer.refusal import Refusal
-from explorer.runtime import checkpoint
+from explorer.runtime import checkpoint, folders
 from explorer.runtime.verify import verify
 from explorer.training import learner
 from explorer.training.adder import VOCABULARY, AdderTask
 from explorer.training.history import STATE_FILE, History
 from explorer.training.loop import train
+from explorer.training.run_folder import Snapshot
 from explorer.training.task import Example
 
 OPTIONS = {"digits": 1, "layers": 1, "batch_size": 16, "steps": 12, "validate_every": 4}
@@ -83,20 +84,22 @@ train(AdderTask().with_options(**{OPTIONS}), pathlib.Path({str(tmp_path)!r}), re
     assert outcome(tmp_path) == outcome(unbroken)
 
 
-@pytest.mark.parametrize("dies_at", [1, 2, 4, 9, 11, 13])
+@pytest.mark.parametrize("dies_at", [1, 5, 11, 14, 21, 24, 26])
 def test_a_run_that_dies_while_saving_resumes(dies_at, unbroken, tmp_path, monkeypatch):
     moves, replace = [], Path.replace
 
     def failing_replace(source, target):
-        if target.parent == tmp_path:
-            moves.append(target)
-            if len(moves) == dies_at:
-                raise KeyboardInterrupt
+        moves.append(target)
+        if len(moves) >= dies_at:  # for good, so that nothing is tidied
+            raise KeyboardInterrupt
         return replace(source, target)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Path, "replace", failing_replace)
         train(TINY, tmp_path)
+    if (tmp_path / STATE_FILE).exists():
+        snapshot = Snapshot.read(tmp_path / STATE_FILE)
+        assert snapshot.history.to_json() == (tmp_path / "history.json").read_text()
     train(TINY, tmp_path, resume=True)
     assert outcome(tmp_path) == outcome(unbroken)
 
@@ -110,18 +113,52 @@ def test_a_run_is_not_overwritten_or_resumed_differently(unbroken):
     assert outcome(unbroken) == before
 
 
-def test_a_folder_takes_one_training_at_a_time(unbroken, tmp_path):
-    refusals = []
+def test_a_folder_in_training_takes_no_other_writer(unbroken, tmp_path, monkeypatch):
+    monkeypatch.setattr(folders, "LOCK_SECONDS", 0)
+    model, refusals = checkpoint.load(unbroken), []
+    writers = [
+        lambda: train(TINY, tmp_path, resume=True),
+        lambda: train(TINY, tmp_path, force=True),
+        lambda: checkpoint.save(model, tmp_path, force=True),
+    ]
 
     def intrude(progress):
-        for options in ({"resume": True}, {"force": True}):
+        for write in writers:
             with pytest.raises(Refusal, match="Another training") as refusal:
-                train(TINY, tmp_path, **options)
+                write()
             refusals.append(refusal)
 
     train(TINY, tmp_path, report=intrude)
-    assert len(refusals) == 2 * OPTIONS["steps"]
+    assert len(refusals) == len(writers) * OPTIONS["steps"]
     assert outcome(tmp_path) == outcome(unbroken)
+
+
+def test_a_run_trains_where_compiling_fails_and_resumes_without_it(
+    unbroken, tmp_path, monkeypatch, caplog
+):
+    def without_a_compiler(*_):
+        raise RuntimeError("No working C++ compiler found")
+
+    monkeypatch.setattr(torch, "compile", lambda *_, **__: without_a_compiler)
+    train(TINY.with_options(compile=True), tmp_path, report=lambda p: p.history.step == 6)
+    assert "C++ compiler" in caplog.text
+    assert train(TINY, tmp_path, resume=True).recipe["compile"] is False
+    assert outcome(tmp_path) == outcome(unbroken)
+
+
+def test_a_gpu_is_used_only_when_it_is_named(unbroken, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
+    monkeypatch.setattr(torch.accelerator, "device_count", lambda: 1)
+    assert learner.find_device("CUDA:0") == torch.device("cuda:0")
+    with pytest.raises(Refusal, match="choose cpu, cuda, cuda:0"):
+        train(TINY, tmp_path, device="cuda:1")
+    assert learner.Learner(TINY).llama.device.type == "cpu"
+
+
+def test_a_run_that_is_out_of_memory_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(learner.Learner, "learn", lambda *_: torch.empty(2**60))
+    with pytest.raises(Refusal, match="out of memory"):
+        train(TINY, tmp_path)
 
 
 def test_other_peoples_files_are_never_lost(tmp_path):
@@ -171,6 +208,9 @@ def test_the_loss_is_the_stock_models_on_the_marked_tokens(bfloat16, tolerance):
     "options",
     [
         {"steps": 0},
+        {"steps": 10**400},
+        {"batch_size": 10**9},
+        {"layers": 10**6},
         {"seed": -1},
         {"hidden_size": 50},
         {"learning_rate": float("nan")},
