@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from explorer.calculators.narration import Narration
 from explorer.compiler import Graph
 from explorer.problems.arithmetic.domains import ArithmeticDomain, TwoOperandDomain
 from explorer.problems.arithmetic.problem import OPERATORS
@@ -15,7 +16,9 @@ OPERATOR_SIGNS = {"+": "+", "-": "−", "*": "×"}
 
 # What a node is on paper, for pictures. A role with no column changes column from token to
 # token, and the node whose role is "column" says which one it is at.
-Role: TypeAlias = Literal["left", "right", "product", "total", "signal", "carry", "digit", "column"]
+Role: TypeAlias = Literal[
+    "left", "right", "order", "product", "total", "signal", "carry", "digit", "minus", "column"
+]
 
 
 @dataclass(eq=False)
@@ -29,6 +32,7 @@ class Calculator(Program):
     max_digits: int = 32
     projects: bool = False  # whether wider ones can be sized, though never built
     problems: Callable[[int, str], TwoOperandDomain] = ArithmeticDomain
+    narration: Narration = field(default_factory=Narration)
     job: str = field(default="arithmetic", init=False)
 
     def __post_init__(self) -> None:

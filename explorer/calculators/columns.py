@@ -17,7 +17,7 @@ def compare(g: GraphBuilder, prompt: Prompt) -> tuple[Value, Value]:
         signs = []
         for start in range(0, len(gaps), GROUP):
             gap = add_up(10**i * gap for i, gap in enumerate(gaps[start : start + GROUP]))
-            signs.append(g.let(f"order from the {place(start)}", sign(gap)))
+            signs.append(g.let(f"order from the {place(start)}", sign(gap), "order", start))
         # Each group outweighs all the groups below it together.
         order = add_up(2**i * group for i, group in enumerate(signs))
         return order, g.let("answer is negative", where(prompt.subtracting, order < 0, 0))

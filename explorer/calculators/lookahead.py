@@ -1,5 +1,6 @@
 """Pays with width: as in hardware, every column finds its carry at the same moment."""
 
+from explorer.calculators import captions
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.columns import column_totals, compare, digit_products
 from explorer.calculators.reading import VOCABULARY, Prompt, read_prompt
@@ -84,4 +85,5 @@ CALCULATOR = Calculator(
     lookahead,
     pays_with="width",
     summary="Works as a chip does. Every column finds its carry in the same layer.",
+    narration=captions.LOOKAHEAD,
 )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from explorer.calculators import captions
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.reading import VOCABULARY, read_prompt
 from explorer.calculators.writing import write_answer
@@ -28,7 +29,7 @@ def lookup(width: int, ops: str) -> Graph:
                 for i in range(columns)
             ]
             if operator == "-":
-                negative = g.let("answer is negative", minus)
+                negative = g.let("answer is negative", minus, "minus")
 
     return write_answer(g, prompt, digits, negative)
 
@@ -48,4 +49,5 @@ CALCULATOR = Calculator(
     default_digits=2,
     max_digits=2,
     projects=True,
+    narration=captions.LOOKUP,
 )

@@ -3,6 +3,7 @@
 `478+365=` is continued `3480`. This is the trained adder's format, so the two are a fair match.
 """
 
+from explorer.calculators import captions
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.reading import VOCABULARY, count, read_prompt
 from explorer.calculators.writing import finish
@@ -36,4 +37,5 @@ CALCULATOR = Calculator(
     summary="Writes the sum backwards, so that the carry travels from token to token for free.",
     operators="+",
     problems=lambda digits, ops: ReversedAdditionDomain(digits),
+    narration=captions.REVERSED_ADDER,
 )

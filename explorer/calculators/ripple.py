@@ -1,5 +1,6 @@
 """Pays with layers: as on paper, each column waits for the carry from the one before it."""
 
+from explorer.calculators import captions
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.columns import column_totals, compare, digit_products
 from explorer.calculators.reading import VOCABULARY, read_prompt
@@ -29,4 +30,5 @@ CALCULATOR = Calculator(
     ripple,
     pays_with="layers",
     summary="Works as on paper. The carry moves one column in each layer.",
+    narration=captions.RIPPLE,
 )

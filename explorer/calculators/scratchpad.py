@@ -3,6 +3,7 @@
 `478+365=` is continued `3[1]4[1]8[0]0[0]=843`: a digit and a [carry] for each column, ones first.
 """
 
+from explorer.calculators import captions
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.columns import column_total, compare
 from explorer.calculators.reading import SYMBOLS, Prompt, count, read_prompt
@@ -97,4 +98,5 @@ CALCULATOR = Calculator(
     summary="Shows its working. Each carry is written down as a token, and read back.",
     max_digits=64,
     problems=ScratchpadDomain,
+    narration=captions.SCRATCHPAD,
 )

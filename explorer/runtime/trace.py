@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
@@ -76,6 +76,17 @@ def attention_at(traced: Trace, position: int) -> Floats:
     ).attentions
     weights: Floats = torch.stack(attentions)[:, 0, :, 0].float().numpy()
     return weights
+
+
+@torch.inference_mode()
+def neuron_writes(traced: Trace, layer: int, position: int) -> Floats:
+    """(hidden, neurons): what each neuron of a layer, from 1, adds to each column at one token."""
+    block: Any = traced.model.llama.model.layers[layer - 1]
+    mlp, stream = block.mlp, torch.from_numpy(traced.residual[2 * layer - 1, position])
+    read = block.post_attention_layernorm(stream.to(traced.model.llama.dtype))
+    outputs = mlp.act_fn(mlp.gate_proj(read)) * mlp.up_proj(read)
+    writes: Floats = (mlp.down_proj.weight.float() * outputs.float()).numpy()
+    return writes
 
 
 def twin_of(llama: LlamaForCausalLM) -> LlamaForCausalLM:

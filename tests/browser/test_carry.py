@@ -30,6 +30,7 @@ def test_the_race_opens_with_all_four_and_downloads_as_an_offline_page(visitor, 
     page.goto((tmp_path / "race.html").as_uri())
     page.get_by_role("slider", name="Step").press("End")
     expect(page.locator(".verdict")).to_have_text(["✓ right"] * 4)
+    expect(page.locator(".result")).to_have_text("lookup wins, with 28 layers run.")
     expect(page.locator(".clock").first).to_have_text("32 layers run · 4 tokens written")
 
 
@@ -43,3 +44,22 @@ def test_a_runner_that_cannot_take_the_problem_says_why(visitor):
     page.keyboard.press("Enter")
     expect(page.locator(".lane .prompt")).to_have_text(["12*34="] * 4)
     assert "race=12" in page.url
+
+
+def test_the_paper_is_drawn_in_order_and_its_rows_swap_only_when_told(visitor):
+    page = visitor.open("Carry", model="lookahead", digits=3, problem="789*456")
+    page.get_by_role("slider", name="Step", exact=True).press("End")
+    rounds = ["kept", "+handed", "sum", "kept", "+handed", "total"]
+    labels = ["carry", "", "×", "products", *rounds, "signal", "digit"]
+    expect(page.locator(".paper .label")).to_have_text(labels)
+    expect(page.locator(".cell.product span")).to_have_text(["28", "67", "118", "93", "54"])
+
+    visitor.type_problem("1-100")
+    expect(page.locator(".tape .prompt")).to_have_text("1-100=")
+    page.get_by_role("button", name="Restart").click()
+    expect(page.locator(".cell.left span")).to_have_text(["1"])
+    expect(page.locator(".note")).to_be_hidden()
+    page.get_by_role("slider", name="Step", exact=True).fill("2")
+    expect(page.locator(".cell.left span")).to_have_text(["1", "0", "0"])
+    expect(page.locator(".cell.right span")).to_have_text(["1"])
+    expect(page.locator(".note")).to_be_visible()

@@ -1,21 +1,23 @@
 """The carry player is handed what the activations hold, for each way of carrying."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from explorer import catalog
-from explorer.figures.carry.compiled_story import compiled_story
+from explorer.figures.carry.player import player_data
 from explorer.figures.carry.probed_story import probed_story
 from explorer.figures.carry.story import number_text
-from explorer.runtime.intervene import Noise, damaged
+from explorer.runtime.intervene import Force, Noise, damaged
 from explorer.runtime.trace import trace
 from explorer.training.probes import estimate_carries, fit_probes
+from explorer.ui.backend.stories import story_in
 
 
 def story_of(name, digits, typed, ops=None):
     model = catalog.load(name, digits, ops)
-    return compiled_story(trace(model, model.ask(typed)), model.plan)
+    return story_in(trace(model, model.ask(typed)))
 
 
 def carries(story):
@@ -55,10 +57,12 @@ def test_lookup_carries_nothing():
     assert carries(story) == [] and digits(story) == "18"
 
 
-def test_a_negative_difference_shows_its_borrow_and_its_sign():
+def test_a_negative_difference_swaps_its_rows_and_says_so():
     story = story_of("ripple", 12, "19-42")
     assert [text for *_, text in carries(story)] == ["−1"]
-    assert digits(story) == "−23"
+    assert (digits(story), story.answer) == ("23", "-23")
+    (swap,) = [step for step in story.steps if "swapped" in step.note]
+    assert swap.cells == (("left", 0, "2"), ("left", 1, "4"), ("right", 0, "9"), ("right", 1, "1"))
     assert any("leaves empty" in step.caption for step in story.steps)
 
 
@@ -76,7 +80,7 @@ def test_every_carry_of_ripple_is_told_as_one_column(digits, ops):
 
 def test_lookup_recalls_in_the_layer_of_its_operator():
     stories = [story_of("lookup", 1, f"9{operator}2") for operator in "+-*"]
-    layers = [[s.layer for s in story.steps if "recalls" in s.caption] for story in stories]
+    layers = [[s.layer for s in story.steps if "One neuron" in s.caption] for story in stories]
     assert layers == [[3], [4], [5]]
 
 
@@ -86,6 +90,42 @@ def test_a_trained_model_that_writes_control_tokens_still_has_a_story():
     stories = []
     for question in intact.domain.sample(40, seed=0):
         reading = estimate_carries(model, probes, question.text)
-        stories.append(probed_story(model.name, model.ask(question.text), probes, reading))
+        stories.append(probed_story(model, model.ask(question.text), probes, reading))
     assert any(len(token) > 1 for story in stories for token in story.written)
     assert all(story.estimated and len(story.written) <= 4 for story in stories)
+
+
+def test_carry_save_shows_what_it_hands_left():
+    story = story_of("lookahead", 3, "789*456")
+    paper = {(row, column): text for step in story.steps for row, column, text in step.cells}
+    rows = {row: " ".join(paper.get((row, i), ".") for i in range(5, -1, -1)) for row in story.rows}
+    assert rows["product"] == ". 28 67 118 93 54"
+    assert rows["handed 1"] == "2 6 11 9 5 ."
+    assert rows["saved 1"] == "2 14 18 17 8 4"
+    assert any("The hundreds hand 11 to the thousands." in step.caption for step in story.steps)
+
+
+def test_the_scratchpad_reads_a_borrow_back_in_the_layer_that_the_plan_gives():
+    plan = catalog.calculator("scratchpad").plan(3)
+    story = story_of("scratchpad", 3, "100-1")
+    steps = [step for step in story.steps if "bracket back: a borrow of 1" in step.caption]
+    layer = plan.homes[plan.graph.by_name["carry read back"]].layer
+    assert [step.layer for step in steps] == [layer, layer]
+
+
+def test_a_caption_keeps_the_sign_of_a_forced_carry():
+    model = damaged(catalog.load("ripple", 3), Force("carry into the tens", -1))
+    captions = [step.caption for step in story_in(trace(model, model.ask("55+55"))).steps]
+    assert "The tens hold 10 and a carry of −1: keep 9 and pass nothing on." in captions
+
+
+def test_a_race_is_won_by_the_first_right_answer():
+    slow, quick = story_of("scratchpad", 1, "9+9"), story_of("lookup", 1, "9+9")
+
+    def outcome(*stories):
+        data = player_data(stories, autoplay=False)
+        return data["result"]["text"], [story["rank"] for story in data["stories"]]
+
+    assert outcome(slow, quick) == ("lookup wins, with 21 layers run.", ["2nd", "1st"])
+    assert outcome(slow, replace(quick, correct=False))[1] == ["1st", ""]
+    assert outcome(quick, replace(quick, name="twin"))[0].startswith("lookup and twin tie")

@@ -4,22 +4,29 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from explorer.calculators.calculator import Role
-from explorer.figures.carry.story import Cell, PaperStep, PaperStory
-from explorer.problems.arithmetic.parser import parse_problem
+from explorer.calculators.narration import Cell
+from explorer.figures.carry.story import PaperStep, PaperStory
+from explorer.problems.arithmetic.domains import TwoOperandDomain
 from explorer.problems.arithmetic.places import place
 from explorer.problems.domain import Attempt
 
 if TYPE_CHECKING:
+    from explorer.runtime.model import Model
     from explorer.training.probes import CarryEstimates, CarryProbes
+
+NOTICE = (
+    "**These carries are estimates.** Training names no values, so linear probes read them. That "
+    "a probe finds a carry does not prove that the model uses it."
+)
 
 
 def probed_story(
-    name: str, attempt: Attempt, probes: CarryProbes, reading: CarryEstimates
+    model: Model, attempt: Attempt, probes: CarryProbes, reading: CarryEstimates
 ) -> PaperStory:
     """For a model that writes its ones first, so that token t is the digit of column t."""
-    problem, layers = parse_problem(attempt.question.text), len(reading.estimates) - 1
-    numbers: dict[Role, int] = {"left": problem.left, "right": problem.right}
+    assert isinstance(model.domain, TwoOperandDomain)
+    problem, layers = model.domain.problem(attempt.question.text), len(reading.estimates) - 1
+    numbers = {"left": problem.left, "right": problem.right}
     operands = tuple(
         Cell(row, column, digit)
         for row, number in numbers.items()
@@ -36,17 +43,18 @@ def probed_story(
             )
             estimate = Cell("carry", token, f"≈{reading.estimates[probe]:.1f}")
             steps.append(PaperStep(token, layer, caption, (estimate,)))
-        caption = f"It writes {digit}, the digit of the {place(token)}."
+        caption = f"It writes {digit} for the {place(token)}."
         steps.append(PaperStep(token, layers, caption, (Cell("digit", token, digit),), writes=True))
     return PaperStory(
-        name,
+        model.name,
         problem.text,
         reading.prompt,
-        problem.operator,
+        {"carry": "carry (est.)", "left": "", "right": "+", "digit": "digit"},
         layers,
         reading.written,
         tuple(steps),
         attempt.answer,
         bool(attempt.correct),
+        NOTICE,
         estimated=True,
     )

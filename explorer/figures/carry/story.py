@@ -1,15 +1,8 @@
 """A problem being worked on paper, step by step: what the carry player plays."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from explorer.calculators.calculator import Role
-
-
-class Cell(NamedTuple):
-    row: Role
-    column: int  # 0 for the ones
-    text: str
+from explorer.calculators.narration import Cell
 
 
 @dataclass(frozen=True)
@@ -19,6 +12,7 @@ class PaperStep:
     caption: str
     cells: tuple[Cell, ...] = ()  # what appears on the paper
     writes: bool = False  # whether the token is written at this step
+    note: str = ""  # stays beside the paper from this step on
 
 
 @dataclass(frozen=True)
@@ -26,13 +20,18 @@ class PaperStory:
     name: str
     problem: str
     prompt: str  # as the model is given it
-    operator: str
+    rows: dict[str, str]  # from the top of the paper down, each with its label
     layers: int
     written: tuple[str, ...]  # the model's tokens, its end token included
     steps: tuple[PaperStep, ...]
     answer: str
     correct: bool
+    notice: str  # in Markdown
     estimated: bool = False  # true if the carries come from probes, not from named values
+
+    @property
+    def layers_run(self) -> int:
+        return self.layers * len(self.written)
 
 
 def number_text(value: float) -> str:

@@ -3,9 +3,6 @@
 const STEP_MS = 1400;
 const RACE_MS = 14000; // for the whole race, however long
 const END = "</s>";
-const SIGNS = { "+": "+", "-": "−", "*": "×" };
-const ROWS = ["carry", "left", "right", "product", "total", "signal", "digit"];
-const ROW_NAMES = { product: "products", total: "total", signal: "signal", digit: "digit" };
 
 function make(parent, tag, className, text = "") {
   const node = parent.appendChild(document.createElement(tag));
@@ -30,17 +27,18 @@ function paper(parent, story) {
   const more = make(parent, "small", "more", "← scroll for more columns →");
   const watcher = new ResizeObserver(() => (more.hidden = scroller.scrollWidth <= scroller.clientWidth));
   for (const box of [scroller, grid]) watcher.observe(box);
-  const carryName = story.operator === "-" ? "borrow" : "carry";
-  const names = { ...ROW_NAMES, carry: carryName + (story.estimated ? " (est.)" : "") };
+  const noteAt = story.steps.findIndex((step) => step.note);
+  const note = make(parent, "small", "note", story.steps[noteAt]?.note);
   const boxes = new Map();
-  const rows = ROWS.filter((row) => cells.some(([role]) => role === row));
-  if (rows.includes("product")) names.total = "carry-save";
+  const { rows } = story;
   grid.classList.toggle("tall", rows.length > 5);
-  for (const row of rows) {
-    make(grid, "div", `label ${row}`, row === "right" ? SIGNS[story.operator] : (names[row] ?? ""));
+  grid.classList.toggle("saves", rows.some(([row]) => row === "kept 1"));
+  for (const [row, label] of rows) {
+    const [kind] = row.split(" ");
+    make(grid, "div", `label ${kind}`, label);
     for (let column = columns - 1; column >= 0; column--) {
-      const box = make(grid, "div", `cell ${row}`);
-      box.dataset.column = column;
+      const box = make(grid, "div", `cell ${kind}`);
+      Object.assign(box.dataset, { row, column });
       boxes.set(`${row} ${column}`, box);
     }
   }
@@ -50,13 +48,15 @@ function paper(parent, story) {
     if (done === drawn) return;
     const moving = done === drawn + 1;
     drawn = done;
+    note.style.visibility = done > noteAt ? "" : "hidden";
     const latest = new Map();
     story.steps.forEach((step, index) => {
-      for (const [role, column, text] of step.cells) {
+      for (const [row, column, text] of step.cells) {
+        const key = `${row} ${column}`;
         const state = index >= done ? "waiting" : index === done - 1 ? "new" : "";
-        if (index < done || role === "left" || role === "right") {
-          latest.set(`${role} ${column}`, { text, state });
-        }
+        // The operands show faintly before they are fetched, in the rows where they were typed.
+        const faint = (row === "left" || row === "right") && !step.note && !latest.has(key);
+        if (index < done || faint) latest.set(key, { text, state });
       }
     });
     for (const [key, box] of boxes) {
@@ -77,9 +77,10 @@ function lane(parent, story) {
   const header = make(root, "header", "");
   make(header, "strong", "name", story.name);
   const verdict = make(header, "span", "");
+  const rank = make(header, "span", "rank");
   const clock = make(header, "span", "clock");
   const caption = make(root, "p", "caption");
-  const drawPaper = paper(root, story);
+  const drawPaper = story.rows.length ? paper(root, story) : () => {};
   const gauges = make(root, "div", "gauges");
   const layerLabel = make(gauges, "div", "gauge layer");
   const ladder = make(gauges, "div", "ladder");
@@ -104,6 +105,7 @@ function lane(parent, story) {
     tokens.forEach((box, i) => (box.className = i >= written ? "hidden" : i === token ? "now" : ""));
     verdict.className = `verdict ${story.correct ? "right" : "wrong"}`;
     verdict.textContent = !finished ? "" : story.correct ? "✓ right" : "✗ wrong";
+    rank.textContent = finished ? story.rank : "";
     caption.textContent = story.steps[done - 1]?.caption ?? "The model has read the problem.";
   };
 }
@@ -130,6 +132,8 @@ export default function mount({ parentElement, data }) {
   root.signature = signature;
   for (const [name, colour] of Object.entries(data.colours)) root.style.setProperty(`--${name}`, colour);
   const controls = make(root, "div", "controls");
+  const result = make(root, "p", "result", data.result?.text);
+  result.hidden = !data.result;
   const lanes = make(root, "div", "lanes");
   const draws = data.stories.map((story) => lane(lanes, story));
   const frames = framesOf(data.stories);
@@ -158,6 +162,7 @@ export default function mount({ parentElement, data }) {
   function show(target) {
     scrub.value = position = Math.max(0, Math.min(target, last));
     counter.textContent = `step ${position} of ${last}`;
+    result.style.visibility = position >= data.result?.time ? "" : "hidden";
     for (const draw of draws) draw(...frames[position]);
   }
   function setTimer(next) {

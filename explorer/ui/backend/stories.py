@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from cachetools import cached
 
+from explorer import catalog
+from explorer.calculators.calculator import Calculator
 from explorer.catalog import Settings, settings_for
 from explorer.figures.carry.compiled_story import compiled_story
 from explorer.figures.carry.probed_story import probed_story
@@ -27,10 +29,12 @@ def story_in(traced: "Trace") -> PaperStory:
 
     model, attempt = traced.model, traced.attempt
     if isinstance(model, CompiledModel):
-        return compiled_story(traced, model.plan)
+        program = catalog.program(model.name)
+        narration = program.narration if isinstance(program, Calculator) else None
+        return compiled_story(traced, model.plan, narration)
     probes = probes_of(model.name)
     reading = estimate_carries(model, probes, attempt.question.text)
-    return probed_story(model.name, attempt, probes, reading)
+    return probed_story(model, attempt, probes, reading)
 
 
 @cached({}, condition=threading.Condition())  # so that a whole class waits for one fit
