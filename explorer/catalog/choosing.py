@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -82,7 +82,9 @@ def choose_folder(folder: Path, memory_cap: int, **settings: Any) -> Choice:
                 "them; leave it out."
             )
     check_memory(manifest.name, parameters, memory_cap, "a smaller model")
-    return Choice(manifest.name, manifest.domain, parameters, partial(_read_folder, folder))
+    program = entry(manifest.name).program if manifest.name in names() else None
+    domain = program.with_truth(manifest.domain) if program else manifest.domain
+    return Choice(manifest.name, domain, parameters, partial(_read_folder, folder, domain))
 
 
 def shipped_folder(name: str) -> Path:
@@ -110,7 +112,7 @@ def _build(name: str, plan: Plan, domain: Domain) -> "CompiledModel":
     return compile_model(name, plan, domain)
 
 
-def _read_folder(folder: Path) -> "Model":
+def _read_folder(folder: Path, domain: Domain) -> "Model":
     from explorer.runtime import checkpoint
 
-    return checkpoint.load(folder)
+    return replace(checkpoint.load(folder), domain=domain)

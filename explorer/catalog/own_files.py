@@ -11,7 +11,7 @@ from explorer.calculators.calculator import Calculator
 from explorer.catalog.model_entry import Entry
 from explorer.colours import spare_colour
 from explorer.problems.kinds import KINDS
-from explorer.programs.program import Program, mistake_in
+from explorer.programs.program import Program, line_in, mistake_in
 from explorer.refusal import Refusal
 
 # The files' paths are in the environment, so that the app and its workers get them.
@@ -33,6 +33,8 @@ def read_entry(file: str) -> Entry:
     module = sys.modules[spec.name] = module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
+    except Refusal as refusal:
+        raise Refusal(f"{file} was refused{line_in(file, refusal)}. {refusal}") from refusal
     except Exception as error:
         raise mistake_in(file, error) from error
     found = vars(module).get("PROGRAM", vars(module).get("CALCULATOR"))

@@ -19,7 +19,7 @@ cli = typer.Typer(
 )
 cli.command("app")(app.app)
 cli.command("list")(models.list_models)
-cli.command("compile")(models.compile_calculator)
+cli.command("compile")(models.compile_program)
 # A problem such as -5+3 is not an option: it must reach the parser, which says what is wrong.
 cli.command("run", context_settings={"ignore_unknown_options": True})(models.run)
 cli.command("verify")(verify.verify)

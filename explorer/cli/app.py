@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from explorer import preload
-from explorer.cli.shared import Calculators
+from explorer.cli.shared import ProgramFiles
 from explorer.paths import HOME_PAGE
 from explorer.problems.files import MAX_BYTES
 from explorer.refusal import Refusal
@@ -19,7 +19,7 @@ def app(
     address: Annotated[
         str, typer.Option(help="0.0.0.0 shares the app with your network.")
     ] = "127.0.0.1",
-    calculator: Calculators = None,
+    program: ProgramFiles = None,
 ) -> None:
     """Open the app in a browser."""
     try:

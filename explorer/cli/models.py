@@ -8,24 +8,27 @@ import typer
 from explorer import catalog
 from explorer.cli.shared import (
     AsJson,
-    Calculators,
     Digits,
+    Length,
     ModelName,
     Ops,
+    OtherSettings,
     Out,
     Overwrite,
+    ProgramFiles,
     ToolName,
     choose_with_tool,
     import_runtime,
     print_fields,
     print_json,
     print_table,
+    settings_from,
 )
 from explorer.runtime.folders import check_destination
 from explorer.runtime.manifest import require_onnx
 
 
-def list_models(calculator: Calculators = None, as_json: AsJson = False) -> None:
+def list_models(program: ProgramFiles = None, as_json: AsJson = False) -> None:
     """List the models."""
     rows = [
         {
@@ -42,17 +45,20 @@ def list_models(calculator: Calculators = None, as_json: AsJson = False) -> None
         print_table([("NAME", "KIND", "PAYS WITH"), *([*row.values()][:3] for row in rows)])
 
 
-def compile_calculator(
+def compile_program(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A compiled model from 'list'.")],
     digits: Digits = None,
     ops: Ops = None,
-    calculator: Calculators = None,
+    length: Length = None,
+    others: OtherSettings = None,
+    program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
-    """Compile a calculator, and print its sizes."""
+    """Compile a program, and print its sizes."""
     catalog.program(name)
     started = time.perf_counter()
-    choice = catalog.choose(name, digits, ops)
+    settings = settings_from(others, digits=digits, ops=ops, length=length)
+    choice = catalog.choose(name, **settings)
     planned = time.perf_counter()
     import_runtime()
     imported = time.perf_counter()
@@ -78,12 +84,15 @@ def run(
     problem: Annotated[str, typer.Argument(metavar="PROBLEM", help="In quotes: '123*456'.")],
     digits: Digits = None,
     ops: Ops = None,
+    length: Length = None,
+    others: OtherSettings = None,
     tool: ToolName = None,
-    calculator: Calculators = None,
+    program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
     """Ask a model one problem."""
-    choice = choose_with_tool(model, digits, ops, tool)
+    settings = settings_from(others, digits=digits, ops=ops, length=length)
+    choice = choose_with_tool(model, settings, tool)
     question = choice.domain.read(problem)
     import_runtime()
     import torch
@@ -113,11 +122,14 @@ def export(
     force: Overwrite = False,
     digits: Digits = None,
     ops: Ops = None,
-    calculator: Calculators = None,
+    length: Length = None,
+    others: OtherSettings = None,
+    program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a checkpoint that plain transformers runs."""
-    choice = catalog.choose(model, digits, ops)
+    settings = settings_from(others, digits=digits, ops=ops, length=length)
+    choice = catalog.choose(model, **settings)
     check_destination(out, force)
     if onnx:
         require_onnx()

@@ -7,7 +7,7 @@ import typer
 
 from explorer import catalog
 from explorer.calculators.calculator import WIDEST_PROJECTION
-from explorer.cli.shared import AsJson, Calculators, Ops, print_json, print_table, readable
+from explorer.cli.shared import AsJson, Ops, ProgramFiles, print_json, print_table, readable
 from explorer.problems.arithmetic.problem import OPERATORS, read_operators
 from explorer.refusal import Refusal
 from explorer.runtime.folders import check_destination, staged
@@ -31,7 +31,7 @@ def scaling(
     ops: Ops = None,
     by_stage: Annotated[bool, typer.Option("--by-stage", help="Add a row for each stage.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
-    calculator: Calculators = None,
+    program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
     """Size every calculator at every width, without building one."""

@@ -11,13 +11,15 @@ import typer
 
 from explorer import catalog
 from explorer.collector import import_for_good
+from explorer.problems.typed import quoted
+from explorer.programs.program import Given
 from explorer.refusal import Refusal
 
 if TYPE_CHECKING:
     from explorer.runtime.model import Model
 
 
-def add_calculators(paths: list[Path] | None) -> None:
+def add_programs(paths: list[Path] | None) -> None:
     for path in paths or []:
         catalog.add_program(path)
 
@@ -26,18 +28,26 @@ ModelName = Annotated[
     str, typer.Argument(metavar="MODEL", help="A name from 'list', or a checkpoint folder.")
 ]
 Digits = Annotated[
-    int | None, typer.Option(help="Operand width of a compiled model.  [default: 3; lookup: 2]")
+    int | None, typer.Option(help="Operand width of a calculator.  [default: 3; lookup: 2]")
 ]
 Ops = Annotated[
-    str | None, typer.Option(help="Operators of a compiled model, any of +-*.  [default: all]")
+    str | None, typer.Option(help="Operators of a calculator, any of +-*.  [default: all]")
 ]
-Calculators = Annotated[
+Length = Annotated[
+    int | None, typer.Option(help="The most symbols in a program's problem.  [default: 32]")
+]
+OtherSettings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A setting that a program names itself."),
+]
+ProgramFiles = Annotated[
     list[Path] | None,
     typer.Option(
+        "--program",
         "--calculator",
         metavar="FILE.py",
-        callback=add_calculators,
-        help="Run this file and add its CALCULATOR to the catalog.",
+        callback=add_programs,
+        help="Run this file and add its PROGRAM or CALCULATOR to the catalog.",
     ),
 ]
 ToolName = Annotated[
@@ -58,15 +68,24 @@ def import_runtime() -> None:
     import_for_good("explorer.runtime.compiled")
 
 
-def choose_with_tool(
-    model: str, digits: int | None, ops: str | None, tool: str | None
-) -> catalog.Choice:
+def settings_from(others: list[str] | None, **named: Given) -> dict[str, Any]:
+    """Those that were given, by their options or by `--set`."""
+    settings = {name: value for name, value in named.items() if value is not None}
+    for setting in others or []:
+        name, equals, value = map(str.strip, setting.partition("="))
+        if not (name and equals) or name in settings:
+            raise Refusal(f"--set takes NAME=VALUE, once for each name, not {quoted(setting)}.")
+        settings[name] = int(value) if value.isdecimal() and len(value) < 10 else value
+    return settings
+
+
+def choose_with_tool(model: str, settings: Mapping[str, Any], tool: str | None) -> catalog.Choice:
     if tool is None:
-        return catalog.choose(model, digits, ops)
+        return catalog.choose(model, **settings)
     caller = catalog.choose(model)
     if caller.domain.tool is None:
         raise Refusal(f"{caller.name} calls no tool; leave out --tool, or choose word-tool.")
-    called = catalog.choose(catalog.calculator(tool).name, digits, ops)
+    called = catalog.choose(catalog.calculator(tool).name, **settings)
 
     def load() -> "Model":
         from explorer.runtime.compiled_tool import calling

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from explorer import catalog
-from explorer.cli.shared import AsJson, Calculators, Out, Overwrite, import_runtime, print_fields
+from explorer.cli.shared import AsJson, Out, Overwrite, ProgramFiles, import_runtime, print_fields
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
 from explorer.training.history import HISTORY_FILE, History, check_run_destination
@@ -31,7 +31,7 @@ def train(
         str, typer.Option(metavar="NAME", help="Where to train: cpu, or a GPU such as cuda.")
     ] = "cpu",
     force: Overwrite = False,
-    calculator: Calculators = None,
+    program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
     """Train a model from random weights."""

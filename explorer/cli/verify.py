@@ -8,17 +8,20 @@ import typer
 
 from explorer.cli.shared import (
     AsJson,
-    Calculators,
     Digits,
+    Length,
     ModelName,
     Ops,
+    OtherSettings,
     Overwrite,
+    ProgramFiles,
     ToolName,
     choose_with_tool,
     import_runtime,
     print_json,
     print_table,
     readable,
+    settings_from,
 )
 from explorer.problems.files import ProblemFile
 from explorer.problems.selection import Everything, Sample, Selection
@@ -43,8 +46,10 @@ def verify(
     force: Overwrite = False,
     digits: Digits = None,
     ops: Ops = None,
+    length: Length = None,
+    others: OtherSettings = None,
     tool: ToolName = None,
-    calculator: Calculators = None,
+    program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a model. The exit status is 1 if any answer is wrong."""
@@ -52,7 +57,8 @@ def verify(
         raise Refusal("Choose the problems with one of --exhaustive, --samples K and --file F.")
     if out:
         check_destination(out, force)
-    choice = choose_with_tool(model, digits, ops, tool)
+    settings = settings_from(others, digits=digits, ops=ops, length=length)
+    choice = choose_with_tool(model, settings, tool)
     questions: Selection
     if file is not None:
         questions = ProblemFile.open(file, choice.domain)

@@ -1,19 +1,23 @@
 """Compiles a graph of integer operations into the weights of a stock Llama.
 
-    calculator ─build→ Graph ─schedule→ Schedule ─allocate→ Plan ─emit→ weights
+       program ─build→ Graph ─schedule→ Schedule ─allocate→ Plan ─emit→ weights
                          └─interpret→ the exact value of every node
 
 Read it in that order: `value` and `operations` (the language), `units` (what it lowers to),
-`graph`, `check`, `interpret`, `shape`, `schedule`, `allocate`, `plan`, `sizes`, `emit`.
+`graph`, `builder`, `addressing`, `interpret`, `check`, `shape`, `schedule`, `allocate`, `plan`,
+`heads`, `emit`, `sizes`.
 """
 
-from explorer.compiler.graph import Graph, GraphBuilder, Node
+from explorer.compiler.addressing import GraphBuilder
+from explorer.compiler.graph import Graph, Node
 from explorer.compiler.operations import (
     add_up,
     back,
+    clamp,
     first,
     latest,
     maximum,
+    minimum,
     relu,
     select,
     sign,
@@ -29,10 +33,12 @@ __all__ = [
     "Value",
     "add_up",
     "back",
+    "clamp",
     "constant",
     "first",
     "latest",
     "maximum",
+    "minimum",
     "relu",
     "select",
     "sign",

@@ -1,19 +1,16 @@
 """Turns a plan into the configuration and weights of a stock `LlamaForCausalLM`."""
 
-from itertools import product
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.compiler.check import CONTEXT
-from explorer.compiler.heads import ROPE_THETA, query_and_key
+from explorer.compiler.heads import query_and_key
 from explorer.compiler.plan import Block, Layer, Plan
-from explorer.compiler.shape import CHANNELS
 from explorer.compiler.units import Curve, Recall, Table
 from explorer.compiler.value import Value
 from explorer.refusal import Refusal
-from explorer.vocabulary import PAD_ID
+from explorer.vocabulary import END_ID, PAD_ID
 
 Matrix: TypeAlias = NDArray[np.float32]
 
@@ -30,10 +27,10 @@ def configuration(plan: Plan) -> dict[str, Any]:
         "intermediate_size": plan.mlp_width,
         "num_hidden_layers": len(plan.layers),
         "num_attention_heads": plan.heads,
-        "head_dim": CHANNELS,
-        "max_position_embeddings": CONTEXT,
+        "head_dim": plan.head_design.width,
+        "max_position_embeddings": plan.head_design.context,
         "rms_norm_eps": NORM**2,
-        "rope_parameters": {"rope_type": "default", "rope_theta": ROPE_THETA},
+        "rope_parameters": {"rope_type": "default", "rope_theta": plan.head_design.rope_theta},
     }
 
 
@@ -69,14 +66,15 @@ def _embedding(plan: Plan) -> Matrix:
 
 
 def _attention(plan: Plan, layer: Layer) -> dict[str, Matrix]:
-    q, k, v = (_zeros(plan.heads * CHANNELS, plan.hidden_size) for _ in range(3))
-    o = _zeros(plan.hidden_size, plan.heads * CHANNELS)
+    width = plan.head_design.width
+    q, k, v = (_zeros(plan.heads * width, plan.hidden_size) for _ in range(3))
+    o = _zeros(plan.hidden_size, plan.heads * width)
     for index, head in enumerate(layer.heads):
         for matrix, rows in zip((q, k), query_and_key(head.look, plan.graph), strict=True):
-            for dimension, row in enumerate(rows, index * CHANNELS):
+            for dimension, row in enumerate(rows, index * width):
                 for node, weight in row.items():
                     matrix[dimension, plan.homes[node].column] = weight
-        for channel, (copy, writes) in enumerate(head.channels, index * CHANNELS):
+        for channel, (copy, writes) in enumerate(head.channels, index * width):
             v[channel] = row_reading(plan, copy.value)
             for write in writes:
                 o[plan.homes[write.node].column, channel] = write.weight
@@ -106,29 +104,30 @@ def _curve(plan: Plan, block: Block, curve: Curve) -> tuple[Matrix, Matrix, list
 
 
 def _table(plan: Plan, block: Block, table: Table) -> tuple[Matrix, Matrix, list[Matrix]]:
-    cases = list(product(*(range(key.low, key.high + 1) for key in table.keys)))
-    keys = np.array(cases, np.float32)  # (neurons, keys)
-    facts = np.array([table.facts(*case) for case in cases], np.float32)  # (neurons, fields)
+    if not table.facts:
+        raise Refusal(f"The facts of {block.owner} were only counted, so it has no weights.")
+    keys = np.array(list(table.facts), np.float32)  # (neurons, keys)
+    facts = np.array(list(table.facts.values()), np.float32)  # (neurons, fields)
     one = row_reading(plan, plan.graph.one.value)
     gates = (4 * keys + 2) @ np.stack([row_reading(plan, key) for key in table.keys])
     gates += row_reading(plan, 2 * table.enabled - 2 * table.squares - 1)
     gates -= np.outer(2 * (keys**2).sum(1), one)
-    results = []
-    for unit, _, node in block.writes:
-        assert isinstance(unit, Recall)
-        field = facts[:, unit.field]
-        if not np.isin(field, range(unit.largest + 1)).all():
-            raise Refusal(f"{node} recalls a fact that is not a whole number 0 to {unit.largest}.")
-        results.append(field + 1)
-    return gates, one, results
+    fields = [unit.field for unit, _, _ in block.writes if isinstance(unit, Recall)]
+    return gates, one, [facts[:, field] + 1 for field in fields]
 
 
 def _logits(plan: Plan) -> Matrix:
-    """`2·c·x − c²` is highest for the token id c nearest to x. GAIN makes sampling agree."""
+    """`2·c·x − c²` is highest for the token id c nearest to x. GAIN makes sampling agree.
+
+    `<pad>` and `<s>` score 0, and are never written: `lift` keeps the end token above them.
+    """
+    lowest = plan.graph.output.low
+    lift = 4 * (END_ID - lowest) + 2 if lowest < END_ID else 0  # never a square, so no weight is 0
     ids = np.arange(len(plan.graph.vocabulary), dtype=np.float32)
     matrix = _zeros(len(ids), plan.hidden_size)
     matrix[:, plan.homes[plan.graph.output].column] = GAIN * 2 * ids
-    matrix[:, plan.homes[plan.graph.one].column] -= GAIN * ids**2
+    matrix[:, plan.homes[plan.graph.one].column] += GAIN * (lift - ids**2)
+    matrix[:END_ID] = 0
     return matrix
 
 

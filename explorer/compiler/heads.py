@@ -1,10 +1,11 @@
 """The queries and keys that make a head attend to exactly one token.
 
-A head has four dimensions. Llama's rotary embedding turns the pair (0, 2) by one radian a token,
-and the pair (1, 3) by `CREEP`, which is so little that its cosine is exactly 1 and its sine is the
-angle itself. For a token `d` back, with queries `q` and keys `k`, the score is therefore
+Llama's rotary embedding turns a head's dimensions in pairs. The first pair turns a radian a token.
+Another creeps: its cosine is exactly 1 and its sine is the angle itself. In a wide head, yet
+slower ones stand still. With `a` and `b` for a pair's two dimensions, a token `d` back scores
 
-    Re[(q₀ + i·q₂)·(k₀ − i·k₂)·e^(i·d)]  +  q₁·(k₁ + k₃·CREEP·d)
+    Re[(qa + i·qb)·(ka − i·kb)·e^(i·d)]  +  qa·(ka + kb·creep·d)  +  Σ q·k
+                 turning                          creeping           still
 
 The winner leads by hundreds, so softmax gives it exactly 1, and every other token exactly 0.
 """
@@ -13,37 +14,66 @@ import math
 from typing import TypeAlias
 
 from explorer.compiler.graph import Graph, Node
-from explorer.compiler.units import Back, Look
+from explorer.compiler.shape import CLOCK_TICK, CONTEXT
+from explorer.compiler.units import At, Average, Back, Clock, Keyed, Look, Marked
+from explorer.compiler.value import Value
 
-CREEP = 2.0**-50
-ROPE_THETA = CREEP**-2
-SHARPNESS = 2.0**24  # cos 333 is within 0.00004 of cos 0, and must still lose by hundreds
-MARK = 1024  # worth more than any distance in the context
+LEAD = 1024  # makes a lead of 1 in a score decisive
 START_SLOPE = 1 / 8
 
-Rows: TypeAlias = tuple[dict[Node, float], ...]  # the non-zero weights of each dimension
+Row: TypeAlias = dict[Node, float]  # the weights of one dimension
+Rows: TypeAlias = tuple[Row, ...]
 
 
 def query_and_key(look: Look, graph: Graph) -> tuple[Rows, Rows]:
-    one, start = graph.one, graph.start
-    query: Rows
-    key: Rows
-    if isinstance(look, Back):
-        # Ordinary tokens score cos(d − distance). The start token scores over 1 if it is within
-        # the distance, and under 1 if not.
-        distance = look.distance
-        cos, sin = SHARPNESS * math.cos(distance), SHARPNESS * math.sin(distance)
-        query = {one: cos}, {one: SHARPNESS}, {one: -sin}, {}
-        near_start = 1 + (distance + 0.5) * START_SLOPE
-        key = {one: 1, start: -1}, {start: near_start}, {}, {start: -START_SLOPE / CREEP}
-    else:
-        # An unmarked token loses MARK, and the distance breaks ties.
-        marked: dict[Node, float] = {node: MARK * times for node, times in look.mark.nodes.items()}
-        marked[one] = MARK * (look.mark.constant - 1)
-        query = {}, {one: MARK}, {}, {}
-        key = {}, marked, {}, {one: (-1 if look.latest else 1) / CREEP}
-    return _without_zeros(query), _without_zeros(key)
+    """The non-zero weights of each dimension."""
+    one, start, design = graph.one, graph.start, graph.head_design
+    turn_a, turn_b = 0, design.width // 2
+    creep_a, creep_b = design.creeping_pair, design.creeping_pair + turn_b
+    distance = design.rope_theta ** (design.creeping_pair / turn_b)  # in `creep_b`, this scores d
+
+    def row(value: Value, times: float = 1) -> Row:
+        weights = {node: times * weight for node, weight in value.nodes.items()}
+        return weights | {one: times * value.constant}
+
+    query: dict[int, Row] = {}
+    key: dict[int, Row] = {}
+    still: list[tuple[Row, Row]] = []
+    match look:
+        case Back(wanted):
+            # Ordinary tokens score cos(d − wanted), less a slope so that the same angle 710 tokens
+            # on loses. The start token scores over 1 if it is within reach, and under 1 if not.
+            cos, sin = design.sharpness * math.cos(wanted), design.sharpness * math.sin(wanted)
+            query = {turn_a: {one: cos}, turn_b: {one: -sin}, creep_a: {one: design.sharpness}}
+            slopes = {one: -design.slope * distance, start: (design.slope - START_SLOPE) * distance}
+            near_start = {start: 1 + (wanted + 0.5) * START_SLOPE}
+            key = {turn_a: {one: 1, start: -1}, creep_a: near_start, creep_b: slopes}
+        case Marked(mark, latest):
+            # An unmarked token loses more than any distance, and the distance breaks ties.
+            query = {creep_a: {one: LEAD}}
+            unmarked = row(mark - 1, 1 << design.context.bit_length())
+            key = {creep_a: unmarked, creep_b: {one: -distance if latest else distance}}
+        case At(wanted, own, own_squared):
+            # 2·q·k − k² is q² − (q − k)², which is highest for the k nearest to q.
+            still = [(row(wanted, 2 * LEAD), row(own)), ({one: -LEAD}, row(own_squared))]
+        case Keyed():
+            # The same, in whole contexts, less the distance. The start token scores as a match.
+            scale = LEAD * CONTEXT
+            query, key = {creep_a: {one: LEAD}}, {creep_b: {one: -distance}}
+            still = [(row(q, 2 * scale), row(k)) for q, k in zip(look.query, look.key, strict=True)]
+            still.append(({one: -scale}, row(look.key_squared)))
+            still.append((row(look.query_squared, scale), {start: 1}))
+        case Clock(opening):
+            query = {creep_a: {one: CLOCK_TICK * math.sqrt(design.width)}}
+            key = {creep_a: {start: -CONTEXT // 2}, creep_b: {start: distance}}
+            still = [({one: LEAD}, row(opening - 1))]
+        case Average():
+            pass  # with no query, every token scores the same
+    for dimension, rows in zip(design.still, still, strict=False):
+        query[dimension], key[dimension] = rows
+    return _without_zeros(query, design.width), _without_zeros(key, design.width)
 
 
-def _without_zeros(rows: Rows) -> Rows:
-    return tuple({node: weight for node, weight in row.items() if weight} for row in rows)
+def _without_zeros(rows: dict[int, Row], width: int) -> Rows:
+    in_order = (rows.get(dimension, {}) for dimension in range(width))
+    return tuple({node: weight for node, weight in row.items() if weight} for row in in_order)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from numbers import Integral
 
 from explorer.compiler.units import Back, Copy, Curve, Look, Marked
 from explorer.compiler.value import (
+    RAMP,
     Operand,
     Value,
     as_flag,
@@ -15,8 +17,6 @@ from explorer.compiler.value import (
     of_unit,
 )
 from explorer.refusal import Refusal
-
-_RAMP = ((0, 1),)
 
 
 def add_up(operands: Iterable[Operand]) -> Value:
@@ -29,7 +29,7 @@ def add_up(operands: Iterable[Operand]) -> Value:
 def relu(operand: Operand) -> Value:
     """The value, or 0 if it is negative. One neuron."""
     value = as_value(operand)
-    return curve(value, _RAMP).known(max(value.low, 0), max(value.high, 0), "max({}, 0)", value)
+    return curve(value, RAMP).known(max(value.low, 0), max(value.high, 0), "max({}, 0)", value)
 
 
 def maximum(one: Operand, other: Operand) -> Value:
@@ -38,11 +38,27 @@ def maximum(one: Operand, other: Operand) -> Value:
     return (other + relu(one - other)).known(low, high, "max({}, {})", one, other)
 
 
+def minimum(one: Operand, other: Operand) -> Value:
+    one, other = as_value(one), as_value(other)
+    low, high = min(one.low, other.low), min(one.high, other.high)
+    return (one - relu(one - other)).known(low, high, "min({}, {})", one, other)
+
+
+def clamp(operand: Operand, low: int, high: int) -> Value:
+    """The value, or the nearer of `low` and `high` if it is outside them. Two neurons."""
+    value = as_value(operand)
+    if not (isinstance(low, int) and isinstance(high, int) and low <= high):
+        raise Refusal(f"{value} can only be clamped between two fixed numbers, the lower first.")
+    least, most = (max(low, min(bound, high)) for bound in (value.low, value.high))
+    clamped = curve(value, ((low, 1), (high, -1))) + low
+    return clamped.known(least, most, "clamp({}, {}, {})", value, low, high)
+
+
 def sign(operand: Operand) -> Value:
     """−1, 0 or 1. Two neurons."""
     value = as_value(operand)
-    low, high = (max(-1, min(bound, 1)) for bound in (value.low, value.high))
-    return (curve(value, ((-1, 1), (1, -1))) - 1).known(low, high, "sign({})", value)
+    clamped = clamp(value, -1, 1)
+    return clamped.known(clamped.low, clamped.high, "sign({})", value)
 
 
 def where(flag: Operand, then: Operand, otherwise: Operand) -> Value:
@@ -66,6 +82,8 @@ def select(index: Operand, options: Sequence[Operand]) -> Value:
     It joins the options with straight lines: each neuron bends the line at one index.
     """
     index, values = named(index), [named(option) for option in options]
+    if not values:
+        raise Refusal(f"select() has nothing to choose from by {index}; give it some options.")
     slopes = [as_value(0), *(after - before for before, after in pairwise(values)), as_value(0)]
     parts = [(1, values[0])] + [
         (1, curve(index, ((at, 1),), after - before))
@@ -78,22 +96,30 @@ def select(index: Operand, options: Sequence[Operand]) -> Value:
 
 def back(distance: int, value: Operand) -> Value:
     """The value `distance` tokens ago, or at the start token if the text is shorter."""
+    if isinstance(distance, Value):
+        raise Refusal(
+            f"back() goes a fixed distance, not {distance}; "
+            'write g.at("a name", g.position - distance, value).'
+        )
+    if not isinstance(distance, Integral):
+        raise Refusal(f"back() goes a whole number of tokens to {value}, not {distance!r}.")
     if distance < 0:
         raise Refusal(f"A model cannot read {value} from a token that comes later.")
-    return _copy(Back(distance), value)
+    return copied(Back(int(distance)), value)
 
 
 def first(mark: Value, value: Operand) -> Value:
     """The value at the first token where the flag `mark` is 1, or else at the start token."""
-    return _copy(Marked(as_flag(mark), latest=False), value)
+    return copied(Marked(as_flag(mark), latest=False), value)
 
 
 def latest(mark: Value, value: Operand) -> Value:
     """The value at the latest token so far where the flag `mark` is 1, or else at this one."""
-    return _copy(Marked(as_flag(mark), latest=True), value)
+    return copied(Marked(as_flag(mark), latest=True), value)
 
 
-def _copy(look: Look, operand: Operand) -> Value:
+def copied(look: Look, operand: Operand) -> Value:
+    """The value at the one token that `look` finds."""
     value = named(operand)
     if value.is_constant:
         return value

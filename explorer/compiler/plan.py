@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from explorer.compiler.graph import Graph, Node
-from explorer.compiler.shape import layer_of
+from explorer.compiler.shape import HeadDesign, layer_of
 from explorer.compiler.units import Copy, Look, Neurons, Unit
+
+# "set up" is one neuron that adds a node's linear part and clears the column of what it held.
+Duty: TypeAlias = Literal["compute", "set up", "clear"]
 
 
 class Home(NamedTuple):
@@ -15,6 +18,8 @@ class Home(NamedTuple):
     column: int
     written: int
     last_read: int
+    claimed: int  # before `written` only if it is rounded: until then the column holds −ROUNDER
+    cleared: int | None = None  # a dead value stays until this slot, or to the end
 
     @property
     def layer(self) -> int:
@@ -26,7 +31,7 @@ class Write(NamedTuple):
     """`weight` times the result of `unit` is added to the column of `node`."""
 
     unit: Unit
-    weight: int
+    weight: float  # a whole number, unless the unit is `Rounded`
     node: Node
 
 
@@ -36,7 +41,7 @@ class Block(NamedTuple):
     neurons: Neurons
     start: int
     writes: list[Write]
-    moves: bool = False  # one neuron that adds a node's linear part and clears its column
+    duty: Duty = "compute"
 
     @property
     def owner(self) -> Node:
@@ -44,7 +49,7 @@ class Block(NamedTuple):
 
     @property
     def job(self) -> str:
-        return f"{'set up' if self.moves else 'compute'} {self.owner}"
+        return f"{self.duty} {self.owner}"
 
 
 class Head(NamedTuple):
@@ -82,6 +87,10 @@ class Plan:
     mlp_width: int
     heads: int
     projected: bool = False  # true of a model that is only counted, being too large to build
+
+    @property
+    def head_design(self) -> HeadDesign:
+        return self.graph.head_design
 
     def holders(self, slot: int) -> dict[int, Node]:
         """The nodes that are alive once a slot has run, by column."""

@@ -10,10 +10,12 @@ from itertools import accumulate
 from typing import TypeAlias
 
 from explorer.compiler.graph import Graph, Node
-from explorer.compiler.shape import CHANNELS, Shape, cheapest_shape, layer_of
-from explorer.compiler.units import Copy, Look, Neurons, Recall, Unit
+from explorer.compiler.shape import Shape, cheapest_shape, layer_of
+from explorer.compiler.units import Copy, Look, Neurons, Recall, Rounded, Unit
 
 ATTEMPTS = 4
+CLOSE_ENOUGH = 1.1  # times the least room
+FIRST_ROUNDING = 4  # the second MLP: an earlier one must get the column ready
 
 Needs: TypeAlias = Mapping[Node, set[Neurons | Copy]]
 
@@ -30,13 +32,26 @@ class Schedule:
 
 def hardware(unit: Unit) -> Neurons | Copy:
     """What runs the unit. Nodes in one slot share it."""
-    return unit.table if isinstance(unit, Recall) else unit
+    if isinstance(unit, Recall):
+        return unit.table
+    return unit.product if isinstance(unit, Rounded) else unit
+
+
+def claimed(node: Node, written: int) -> int:
+    """The slot from which a node needs its column."""
+    return written - 2 * node.is_rounded
+
+
+def released(node: Node, last_read: int) -> int:
+    """The first MLP slot that can hand a node's column on. A fraction is cleared on its own."""
+    return last_read + last_read % 2 + 2 * node.is_fraction
 
 
 @dataclass
 class _Load:
     """The neurons or heads that one slot has given out."""
 
+    head_width: int
     width: int = 0
     running: set[Neurons | Copy] = field(default_factory=set)
     channels: dict[Look, int] = field(default_factory=dict)
@@ -49,7 +64,7 @@ class _Load:
             if isinstance(part, Copy):
                 used = channels.get(part.look) or self.channels.get(part.look, 0)
                 channels[part.look] = used + 1
-                extra += used % CHANNELS == 0
+                extra += used % self.head_width == 0
             else:
                 extra += part.size
         # Work that this slot is already doing for a sibling is always cheapest here.
@@ -70,12 +85,15 @@ class _Search:
         self.room = self.too_tight = least
         self.reached: list[int] = []
 
-    def settles(self, reached: int) -> bool:
+    def record(self, reached: int) -> None:
         self.reached.append(reached)
         if reached > self.room:
             self.too_tight = self.room
         self.room = (self.too_tight + min(self.reached) + 1) // 2
-        return min(self.reached) <= self.too_tight * 11 // 10 + 1
+
+    @property
+    def is_settled(self) -> bool:
+        return min(self.reached) - 1 <= self.too_tight * CLOSE_ENOUGH
 
 
 def schedule(graph: Graph) -> Schedule:
@@ -84,24 +102,33 @@ def schedule(graph: Graph) -> Schedule:
     deadlines = _latest_slots(graph, depth)
     needs = {node: set(map(hardware, node.definition.units)) for node in graph.nodes}
 
-    neurons, heads = (_Search(least) for least in _least_room(earliest, deadlines, needs, depth))
+    neurons, heads = (
+        _Search(least) for least in _least_room(graph, earliest, deadlines, needs, depth)
+    )
     critical_path, attempts = _critical_path(graph, earliest), []
     for _ in range(ATTEMPTS):
         slots, loads = _fill(graph, deadlines, needs, (neurons.room, heads.room), depth)
         most_neurons, most_heads = _widest(loads)
         last_read = _last_reads(graph, slots, depth)
-        shape = cheapest_shape(_most_alive(slots, last_read, depth), most_neurons, most_heads)
+        columns = _most_alive(slots, last_read, depth)
+        shape = cheapest_shape(columns, most_neurons, most_heads, graph.head_design.width)
         attempts.append(Schedule(graph, slots, last_read, depth, shape, critical_path))
-        if neurons.settles(most_neurons) & heads.settles(most_heads):
+        neurons.record(most_neurons)
+        heads.record(most_heads)
+        if neurons.is_settled and heads.is_settled:
             break
     return min(attempts, key=lambda attempt: attempt.shape.weights)
 
 
 def _least_room(
-    earliest: Mapping[Node, int], deadlines: Mapping[Node, int], needs: Needs, depth: int
+    graph: Graph,
+    earliest: Mapping[Node, int],
+    deadlines: Mapping[Node, int],
+    needs: Needs,
+    depth: int,
 ) -> tuple[int, int]:
     """No schedule is narrower than the nodes that have no slack, or than the average layer."""
-    forced, everything = [_Load() for _ in range(2 * depth + 1)], _Load()
+    everything, *forced = (_Load(graph.head_design.width) for _ in range(2 * depth + 2))
     for node, slot in earliest.items():
         if slot == deadlines[node]:
             forced[slot].take(node, needs[node])
@@ -126,13 +153,14 @@ def _fill(
     waiting_for = {node: len(node.inputs) for node in graph.nodes}
     ready = [node for node in graph.nodes if not node.inputs]
     slots: dict[Node, int] = {}
-    loads = [_Load() for _ in range(2 * depth + 1)]
+    loads = [_Load(graph.head_design.width) for _ in range(2 * depth + 1)]
     for slot, load in enumerate(loads):
         kind = "embedding" if slot == 0 else "attention" if slot % 2 else "mlp"
         placed = [
             node
             for node in sorted(ready, key=order.__getitem__)
             if node.kind == kind
+            and (slot >= FIRST_ROUNDING or not node.is_rounded)
             and load.take(node, needs[node], room[slot % 2] if 0 < slot < deadlines[node] else None)
         ]
         slots.update(dict.fromkeys(placed, slot))
@@ -153,10 +181,10 @@ def _last_reads(graph: Graph, slots: Mapping[Node, int], depth: int) -> dict[Nod
 
 
 def _most_alive(slots: Mapping[Node, int], last_read: Mapping[Node, int], depth: int) -> int:
-    change = [0] * (2 * depth + 3)
+    change = [0] * (2 * depth + 4)
     for node, slot in slots.items():
-        change[slot] += 1
-        change[last_read[node] + last_read[node] % 2] -= 1  # only an MLP can clear a column
+        change[claimed(node, slot)] += 1
+        change[released(node, last_read[node])] -= 1
     return max(accumulate(change))
 
 
@@ -164,6 +192,7 @@ def _earliest_slots(graph: Graph) -> dict[Node, int]:
     slots: dict[Node, int] = {}
     for node in graph.nodes:
         slot = 1 + max(map(slots.__getitem__, node.inputs), default=0)
+        slot = max(slot, FIRST_ROUNDING) if node.is_rounded else slot
         slots[node] = 0 if node.kind == "embedding" else slot + _misfit(node, slot)
     return slots
 

@@ -6,25 +6,48 @@ Time is counted in slots: 0 is the embedding, then layer k (from 1) has its atte
 
 from typing import NamedTuple
 
-CHANNELS = 4  # values that one head copies
+CONTEXT = 4096
+CLOCK_TICK = 2.0**-17  # see `Clock`
+# Float32 has no room for a fraction beside this, so adding it rounds to a whole number.
+ROUNDER = 3 * 2**22
+
+
+class HeadDesign(NamedTuple):
+    """What every head of one model is like. `heads.py` explains the numbers."""
+
+    width: int  # the dimensions of its query and key, and the values that it can copy
+    context: int
+    rope_theta: float
+    creeping_pair: int
+    still: tuple[int, ...]  # dimensions that the rotary embedding leaves alone
+    sharpness: float
+    slope: float
+
+
+# Distances are told apart by angle, one radian a token, and 710 radians is 113 whole turns.
+FURTHEST_BACK = 699
+NARROW = HeadDesign(4, FURTHEST_BACK + 1, 2.0**100, 1, (), 2.0**24, 0)
+# Attention divides by √width, and some kernels by its root twice: with 16, both are exact.
+WIDE = HeadDesign(16, CONTEXT, 2.0**120, 2, (4, 5, 6, 7, 12, 13, 14, 15), 2.0**27, 2.0**-24)
 
 
 class Shape(NamedTuple):
     hidden_size: int
     neurons: int
     heads: int
+    head_width: int
 
     @property
     def weights(self) -> int:
         """A neuron has three vectors of weights, and each channel of a head has four."""
-        return self.hidden_size * (3 * self.neurons + 4 * CHANNELS * self.heads)
+        return self.hidden_size * (3 * self.neurons + 4 * self.head_width * self.heads)
 
 
-def cheapest_shape(columns: int, neurons: int, heads: int) -> Shape:
+def cheapest_shape(columns: int, neurons: int, heads: int, head_width: int) -> Shape:
     """Llama wants the hidden size to be a multiple of the heads, so one of them must give."""
     heads = max(heads, 1)
     choices = range(heads, heads * 3 // 2 + 1)  # not far: idle heads still take time to run
-    shapes = (Shape(-(-columns // count) * count, neurons, count) for count in choices)
+    shapes = (Shape(-(-columns // count) * count, neurons, count, head_width) for count in choices)
     return min(shapes, key=lambda shape: shape.weights)
 
 

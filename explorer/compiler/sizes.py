@@ -7,10 +7,10 @@ from itertools import accumulate
 from explorer.compiler.graph import TOKEN_STAGE
 from explorer.compiler.heads import query_and_key
 from explorer.compiler.plan import Block, Head, Plan
-from explorer.compiler.shape import CHANNELS, Shape
+from explorer.compiler.shape import Shape
 from explorer.compiler.units import Curve
 from explorer.compiler.value import Value
-from explorer.vocabulary import PAD_ID
+from explorer.vocabulary import END_ID, PAD_ID
 
 FLOAT_BYTES = 4
 PADDING = "padding"  # neurons and heads that a layer has only because another layer needs them
@@ -65,7 +65,7 @@ def measure_stages(plan: Plan) -> dict[str, Sizes]:
             stages[stage].add_layer(neurons[stage], heads[stage])
     changes = {stage: [0] * (2 * len(plan.layers) + 2) for stage in plan.graph.stages}
     for node, home in plan.homes.items():
-        changes[node.stage][home.written] += 1
+        changes[node.stage][home.claimed] += 1
         changes[node.stage][home.last_read] -= 1
     for stage, change in changes.items():
         stages[stage].columns = max(accumulate(change))
@@ -90,9 +90,10 @@ class _Work:
         self.all_heads += heads
 
     def sizes(self, plan: Plan) -> Sizes:
-        graph, channels = plan.graph, self.all_heads * CHANNELS
+        graph, head_width = plan.graph, plan.head_design.width
+        channels = self.all_heads * head_width
         tokens = graph.prompt_tokens + graph.max_new_tokens - 1
-        matrices = Shape(plan.hidden_size, self.all_neurons, self.all_heads).weights
+        matrices = Shape(plan.hidden_size, self.all_neurons, self.all_heads, head_width).weights
         table = plan.hidden_size * len(graph.vocabulary) * self.embeds
         attending = 2 * channels * tokens * (tokens + 1)  # scores, then weighted values
         return Sizes(
@@ -120,7 +121,7 @@ def _nonzero_outside_layers(plan: Plan) -> int:
         for node in plan.graph.nodes
         if node.kind == "embedding"
     )
-    return embedded + _norm_weights(plan) + 2 * (len(plan.graph.vocabulary) - 1)
+    return embedded + _norm_weights(plan) + 2 * (len(plan.graph.vocabulary) - END_ID)
 
 
 def _nonzero_in_head(plan: Plan, head: Head) -> int:

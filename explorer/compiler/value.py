@@ -6,20 +6,30 @@ Sums and multiples are therefore free; everything else adds a unit.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
 from explorer.compiler.formula import Formula, render
-from explorer.compiler.units import Curve, Knots, Unit
+from explorer.compiler.units import Curve, Knots, Rounded, Unit
 from explorer.refusal import Refusal
 
 if TYPE_CHECKING:
     from explorer.compiler.graph import Node
 
 Operand: TypeAlias = "Value | int"
-MOST_STEPS = 100_000
+RAMP: Knots = ((0, 1),)
+WIDEST_STAIRCASE = 4000  # a value with a wider range is divided by rounding
+
+
+def _refusing(instead: str) -> Callable[..., NoReturn]:
+    """For a Python operator that a graph does not have."""
+
+    def refuse(value: Value, *_: object) -> NoReturn:
+        raise Refusal(f"{value} is only known when the model runs; {instead}.")
+
+    return refuse
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -40,6 +50,11 @@ class Value:
     @property
     def largest(self) -> int:
         return max(-self.low, self.high)
+
+    @property
+    def form(self) -> Hashable:
+        """Equal for values that are the same sum. (`==` would build a flag in the graph.)"""
+        return frozenset(self.nodes.items()), frozenset(self.units.items()), self.constant
 
     def known(self, low: int, high: int, *formula: object) -> Value:
         """The same form, with the range and formula that an operation has established."""
@@ -95,10 +110,13 @@ class Value:
         if not isinstance(divisor, int) or divisor < 1:
             raise Refusal(f"{self} can only be divided by a fixed whole number from 1 up.")
         low, high = self.low // divisor, self.high // divisor
-        if high - low > MOST_STEPS:
-            raise Refusal(f"{self} // {divisor} has too many steps; divide in two stages.")
-        stairs = curve(self, _staircase(low, high, divisor)) + low
-        quotient = stairs.known(low, high, "{!p} // {}", self, divisor)
+        if self.high - self.low > WIDEST_STAIRCASE:
+            # Less just under a half, a quotient is nearer to its floor than to any other integer.
+            nudged = Curve(constant(1), RAMP, 2 * named(self) - (divisor - 1))
+            floor = of_unit(Rounded(nudged, 2 * divisor, low, high), low, high)
+        else:
+            floor = curve(self, _staircase(low, high, divisor)) + low
+        quotient = floor.known(low, high, "{!p} // {}", self, divisor)
         rest = self - divisor * quotient
         bounds = (rest.low, rest.high) if low == high else (0, divisor - 1)
         return quotient, rest.known(*bounds, "{!p} % {}", self, divisor)
@@ -131,8 +149,21 @@ class Value:
 
     __hash__ = object.__hash__
 
-    def __bool__(self) -> bool:
-        raise Refusal(f"{self} is only known when the model runs; choose with where(), not if.")
+    __bool__ = _refusing(
+        "write where(flag, a, b) for if, a * b for and, maximum(a, b) for or and max, "
+        "minimum(a, b) for min, and 1 - a for not"
+    )
+    __and__ = __rand__ = _refusing("for two flags, write a * b instead of a & b")
+    __or__ = __ror__ = _refusing("for two flags, write maximum(a, b) instead of a | b")
+    __xor__ = __rxor__ = _refusing("for two flags, write a != b instead of a ^ b")
+    __invert__ = _refusing("for a flag, write 1 - a instead of ~a")
+    __abs__ = _refusing("write maximum(a, -a) instead of abs(a)")
+    __pow__ = _refusing("write a * a instead of a ** 2")
+    __rpow__ = _refusing("write select(a, [1, 2, 4, 8]) instead of 2 ** a")
+    __truediv__ = _refusing("it is a whole number, so write // instead of /")
+    __rtruediv__ = __rfloordiv__ = __rmod__ = _refusing("only a fixed number can be a divisor")
+    __index__ = _refusing("write select(i, options) for options[i], and loop a fixed count")
+    __getitem__ = _refusing("it is one number at each token; for another's, write back() or g.at()")
 
     def __repr__(self) -> str:
         return render(self.formula)
@@ -151,6 +182,8 @@ def constant(number: int) -> Value:
 def as_value(operand: Operand) -> Value:
     if isinstance(operand, Value):
         return operand
+    if isinstance(operand, str):
+        raise Refusal(f"A graph holds numbers, not text; for a token, write g.id({operand!r}).")
     if not isinstance(operand, int):
         raise Refusal(f"{operand!r} is not a whole number, and a graph holds nothing else.")
     return constant(int(operand))
@@ -160,7 +193,10 @@ def named(operand: Operand) -> Value:
     """A layer reads only the residual stream, so what a unit reads must be stored there."""
     value = as_value(operand)
     if value.units:
-        raise Refusal(f"{value} must be named with let() before it is computed with again.")
+        raise Refusal(
+            f"{value} must be named before it is computed with again; "
+            'write g.let("a name", …) around it.'
+        )
     return value
 
 
@@ -168,7 +204,8 @@ def as_flag(operand: Operand) -> Value:
     flag = named(operand)
     if flag.low < 0 or flag.high > 1:
         raise Refusal(
-            f"{flag} is used as a flag, but can be {flag.low} to {flag.high}, not 0 or 1."
+            f"{flag} is used as a flag, but can be {flag.low} to {flag.high}, not 0 or 1; "
+            "name a comparison, such as x > 0, and use that."
         )
     return flag
 

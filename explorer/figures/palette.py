@@ -24,6 +24,7 @@ _STAGES = {
     "read operands": BLUE,
     "check the prompt": SKY,
     "count tokens": SAND,
+    "find the position": SAND,
     "compare": OLIVE,
     "multiply digits": PURPLE,
     "carry-save": PINK,

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, NamedTuple
 
 from explorer.refusal import Refusal
 
@@ -79,6 +79,20 @@ class Domain(ABC):
     def settings(self) -> dict[str, int | str]:
         """Those of a program that this domain shows, such as its size."""
         return {}
+
+    def stored(self) -> dict[str, Any]:
+        """What a checkpoint keeps, and later hands to the constructor."""
+        return asdict(self)  # type: ignore[call-overload, no-any-return]
+
+    @property
+    def about_prompts(self) -> str:
+        """For the model card, in Markdown."""
+        return "`carrylab run path/to/this/folder PROBLEM` makes such a prompt from a problem."
+
+    @property
+    def bad_prompts(self) -> tuple[str, ...]:
+        """One of each kind of fault that a compiled model should answer with `?`."""
+        return ()
 
     @property
     def size(self) -> int | None:

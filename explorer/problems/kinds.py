@@ -10,6 +10,7 @@ KINDS: dict[str, str | type[Domain]] = {
     "scratchpad": "explorer.problems.arithmetic.domains:ScratchpadDomain",
     "padded-addition": "explorer.problems.arithmetic.domains:ReversedAdditionDomain",
     "split-addition": "explorer.problems.arithmetic.split:SplitAdditionDomain",
+    "symbols": "explorer.problems.symbols:SymbolDomain",
     "school": "explorer.problems.school.domain:SchoolDomain",
     "word-direct": "explorer.problems.words.domains:DirectDomain",
     "word-tool": "explorer.problems.words.domains:ToolDomain",

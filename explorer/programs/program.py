@@ -3,10 +3,12 @@
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 
 from explorer import collector
 from explorer.compiler import Graph
+from explorer.compiler.facts import only_counting
 from explorer.compiler.passes import make_plan
 from explorer.compiler.plan import Plan
 from explorer.compiler.sizes import FLOAT_BYTES, Sizes, measure
@@ -33,6 +35,16 @@ class Program(ABC):
 
     @abstractmethod
     def domain_for(self, values: Values) -> Domain: ...
+
+    @property
+    def file(self) -> str:
+        """Where the author's function is written."""
+        code = getattr(getattr(self.build, "func", self.build), "__code__", None)
+        return code.co_filename if code else self.name
+
+    def with_truth(self, stored: Domain) -> Domain:
+        """A checkpoint's domain, with whatever it could not store."""
+        return stored
 
     def domain(self, *given: Given, **named: Given) -> Domain:
         return self.domain_for(self._buildable(self.values(*given, **named)))
@@ -80,32 +92,36 @@ class Program(ABC):
                 f"({_in_full(parameters * FLOAT_BYTES / 1e9)} GB); "
                 f"choose at most {largest} {self.size.unit}."
             )
-        if not 1 <= size <= largest:
-            raise Refusal(f"{self.name} takes 1 to {largest} {self.size.unit}, not {size:,}.")
+        smallest, unit = self.size.smallest, self.size.unit
+        if not smallest <= size <= largest:
+            raise Refusal(f"{self.name} takes {smallest} to {largest:,} {unit}, not {size:,}.")
         return values
 
     @collector.paused()
     def _plan(self, values: Values) -> Plan:
         try:
-            graph = self.graph_for(values)
+            with only_counting() if self._is_projected(values) else nullcontext():
+                graph = self.graph_for(values)
             if not isinstance(graph, Graph):
                 raise Refusal("Its function must return the graph that it has built.")
             return make_plan(graph)
         except Refusal as refusal:
             which = self.at(values[self.size.name])
-            raise Refusal(f"{which} cannot be compiled. {refusal}") from refusal
+            where = line_in(self.file, refusal)
+            raise Refusal(f"{which} cannot be compiled{where}. {refusal}") from refusal
         except Exception as error:  # the code may be a reader's own
-            frames = traceback.extract_tb(error.__traceback__)
-            raise mistake_in(frames[2].filename if frames[2:] else self.name, error) from error
+            raise mistake_in(self.file, error) from error
 
 
 def mistake_in(file: str, error: Exception) -> Refusal:
+    cause = f"{type(error).__name__}: {error}"
+    return Refusal(f"{file} failed{line_in(file, error)} ({cause}); mend it and try again.")
+
+
+def line_in(file: str, error: Exception) -> str:
     """Points to the last line of a program's file that ran."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-    place = f" at line {frames[-1].lineno}" if frames else ""
-    return Refusal(
-        f"{file} failed{place} ({type(error).__name__}: {error}); mend it and try again."
-    )
+    return f" at line {frames[-1].lineno}" if frames else ""
 
 
 def _in_full(size: float) -> str:

@@ -15,11 +15,12 @@ class Size:
     """How large a problem may be. `name` is its keyword in Python, in commands and in links."""
 
     name: str = "length"
-    default: int = 8
-    largest: int = 512
+    default: int = 32
+    largest: int = 2000
     unit: str = "symbols"
     label: str = "Longest problem"
     projected: int = 0  # sizes beyond `largest` and up to this are counted, though never built
+    smallest: int = 1
 
     @property
     def largest_counted(self) -> int:

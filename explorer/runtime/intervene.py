@@ -9,7 +9,6 @@ import torch
 from explorer.compiler.emit import GAIN, row_reading
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Layer, Plan
-from explorer.compiler.shape import CHANNELS
 from explorer.compiler.units import Curve
 from explorer.problems.domain import Attempt
 from explorer.refusal import Refusal
@@ -160,12 +159,12 @@ def _pin(plan: Plan, weights: _Weights, node: Node, value: int) -> None:
         out[home.column] = 0
         if value:
             # Every token holds a 1, so a head can fetch it wherever it looks.
-            channel = _free_channel(layer, node)
+            channel = _free_channel(layer, node, plan.head_design.width)
             one = torch.from_numpy(row_reading(plan, plan.graph.one.value))
             weights.edit(f"{prefix}.self_attn.v_proj")[channel] = one
             out[home.column, channel] = value
         return
-    mover = next(block for block in layer.blocks if block.moves and block.owner is node)
+    mover = next(block for block in layer.blocks if block.duty == "set up" and block.owner is node)
     assert isinstance(mover.neurons, Curve)
     clearing = mover.neurons.factor - node.definition.linear_part()
     up = torch.from_numpy(row_reading(plan, clearing + value))
@@ -175,13 +174,13 @@ def _pin(plan: Plan, weights: _Weights, node: Node, value: int) -> None:
     down[home.column, mover.start] = 1 / GAIN
 
 
-def _free_channel(layer: Layer, node: Node) -> int:
+def _free_channel(layer: Layer, node: Node, head_width: int) -> int:
     """A channel of a working head that writes no other node."""
     for number, head in enumerate(layer.heads):
-        for place in range(CHANNELS):
+        for place in range(head_width):
             writes = head.channels[place][1] if place < len(head.channels) else []
             if all(write.node is node for write in writes):
-                return number * CHANNELS + place
+                return number * head_width + place
     raise Refusal(f"{node} shares its attention with other nodes, so it can only be forced to 0.")
 
 

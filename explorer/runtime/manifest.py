@@ -29,13 +29,12 @@ class Manifest:
     max_new_tokens: int
 
     def write(self, folder: Path) -> None:
-        domain: Any = self.domain
         contents = {
             "format_version": FORMAT_VERSION,
             "name": self.name,
             "symbols": self.vocabulary.symbols,
             "max_new_tokens": self.max_new_tokens,
-            "domain": {"kind": domain.kind, **dataclasses.asdict(domain)},
+            "domain": {"kind": self.domain.kind, **self.domain.stored()},
         }
         (folder / MANIFEST).write_text(json.dumps(contents, indent=2) + "\n")
 
@@ -125,7 +124,7 @@ def read_domain(path: Path, stored: dict[str, Any]) -> Domain:
     if found is None:
         raise Refusal(
             f"{path} is for problems of an unknown kind, {kind!r}; upgrade Carry Lab, or pass "
-            "the --calculator file that defines it."
+            "the --program file that defines it."
         )
     values = {key: tuple(v) if isinstance(v, list) else v for key, v in stored.items()}
     del values["kind"]
@@ -135,6 +134,8 @@ def read_domain(path: Path, stored: dict[str, Any]) -> Domain:
             raise damage_in(path, f"{field.name} is missing or not valid")
     try:
         domain: Domain = found(**values)
+        if values.keys() - domain.stored().keys():
+            raise TypeError("a setting that is never stored")
     except (TypeError, ValueError):
         raise damage_in(path, f"its settings for {kind} problems are not valid") from None
     return domain

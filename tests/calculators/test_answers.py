@@ -7,7 +7,6 @@ import pytest
 import torch
 
 from explorer import catalog
-from explorer.compiler.check import CONTEXT
 from explorer.compiler.interpret import complete, interpret
 from explorer.problems.arithmetic.problem import Problem
 from explorer.runtime.generate import generate
@@ -145,7 +144,7 @@ def test_the_weights_refuse_whatever_is_outside_the_domain(name):
             refused += 1
     assert 50 < refused < 220
 
-    room = CONTEXT - model.max_new_tokens - 1
+    room = model.plan.head_design.context - model.max_new_tokens - 1
     for long in ("1" * room + "+1=", "1+" + "1" * room + "=", "1+" * room + "1="):
         assert written(model, [long[:2] + long[2 - room :]]) == ["?" + END]
 

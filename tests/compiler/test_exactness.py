@@ -1,31 +1,37 @@
 """Python integers, the interpreter and the stock model agree, node by node and exactly."""
 
 import operator
+from itertools import accumulate
 from random import Random
 
 import pytest
+import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from explorer.compiler import (
     GraphBuilder,
     add_up,
     back,
+    clamp,
     first,
     latest,
     maximum,
+    minimum,
     relu,
     select,
     sign,
     where,
 )
-from explorer.compiler.check import CONTEXT
-from explorer.compiler.interpret import interpret
+from explorer.compiler.interpret import complete, interpret
 from explorer.compiler.passes import make_plan
+from explorer.compiler.shape import CONTEXT, NARROW, WIDE
 from explorer.compiler.sizes import measure, measure_stages
 from explorer.problems.arithmetic.domains import ArithmeticDomain
 from explorer.refusal import Refusal
 from explorer.runtime.compiled import compile_model
+from explorer.runtime.generate import generate
 from explorer.runtime.trace import record
-from explorer.vocabulary import START_ID, Vocabulary
+from explorer.vocabulary import END_ID, START_ID, Vocabulary
 
 # Each token stands for one pair (x, y).
 PAIRS = {f"<{x},{y}>": (x, y) for x in range(-12, 13) for y in range(4)}
@@ -50,12 +56,14 @@ def assert_all_agree(graph, ids, truth):
     llama = compile_model("test", plan, ArithmeticDomain()).llama
     interpreted, (residual, logits) = interpret(graph, ids), record(llama, ids)
     for node, home in plan.homes.items():
+        if node.is_fraction:
+            continue
         expected = truth.get(node.name, interpreted[node.name])
         assert interpreted[node.name] == expected, node
         assert node.low <= min(expected) and max(expected) <= node.high, node
-        for slot in range(home.written, min(home.last_read, len(residual))):
+        for slot in range(home.written, home.cleared or len(residual)):
             assert residual[slot, :, home.column].tolist() == expected, (node, slot)
-    written = [max(0, min(x, len(VOCABULARY) - 1)) for x in interpreted["next token"]]
+    written = [max(END_ID, min(x, len(VOCABULARY) - 1)) for x in interpreted["next token"]]
     assert logits.argmax(-1).tolist() == written
 
     sizes = measure(plan)
@@ -86,6 +94,11 @@ CASES = {
     "comparison that ranges decide": same(lambda x, y: (y >= 0) + (y > 3) + x),
     "relu": (lambda g, x, y: relu(x - y), lambda x, y: max(x - y, 0)),
     "maximum": (lambda g, x, y: maximum(x, y), max),
+    "minimum": (lambda g, x, y: minimum(x, y), min),
+    "clamp": (lambda g, x, y: clamp(x + y, -3, 7), lambda x, y: max(-3, min(x + y, 7))),
+    "clamp from outside": (lambda g, x, y: clamp(y, 5, 7) + x, lambda x, y: 5 + x),
+    "remainder by rounding": same(lambda x, y: (80_001 * x + y) % 7),
+    "quotient by rounding": same(lambda x, y: (9_999 * x + y) // 1000),
     "sign": (lambda g, x, y: sign(x), lambda x, y: (x > 0) - (x < 0)),
     "sign of a natural": (lambda g, x, y: sign(y), lambda x, y: min(y, 1)),
     "select": (
@@ -135,7 +148,7 @@ def marked(flags, values, pick):
 
 def test_heads_are_exact_across_the_whole_context():
     g, x, y = begin()
-    ids, xs, ys = random_text(Random(0), CONTEXT - 1)
+    ids, xs, ys = random_text(Random(0), NARROW.context - 1)
     rare, flags = g.let("rare", x == 12), [value == 12 for value in xs]
     # 44, 333 and 377 radians are the nearest to whole turns.
     looks = {f"{d} back": (back(d, x), looked_back(d, xs)) for d in (0, 1, 44, 333, 377, 699)}
@@ -145,7 +158,110 @@ def test_heads_are_exact_across_the_whole_context():
     assert_all_agree(graph, ids, {name: truth for name, (_, truth) in looks.items()})
 
 
-def random_step(random, g, name, pool):
+def clamped(values, low, high):
+    return [max(low, min(value, high)) for value in values]
+
+
+def summed(values):
+    return list(accumulate(values[1:], initial=0))
+
+
+def at(positions, values):
+    return [values[max(0, min(position, t))] for t, position in enumerate(positions)]
+
+
+def fetched(queries, keys, values, otherwise, among=None):
+    found = []
+    for t, query in enumerate(queries):
+        matches = (p for p in range(t, 0, -1) if keys[p] == query and (not among or among[p]))
+        found.append(next((values[p] for p in matches), otherwise))
+    return found
+
+
+@pytest.fixture(scope="module")
+def addressed():
+    """Every kind of look over a full context, on long runs as well as on noise."""
+    random, (g, x, y) = Random(0), begin()
+    ids, xs, ys = random_text(random, CONTEXT - 1)
+    ts, position = range(CONTEXT), g.position
+    scattered = g.let("scattered", g.let("spread", position * (x + 14)) % 4099)
+    scattereds = [t * (i + 14) % 4099 for t, i in enumerate(xs)]
+    rare, flags = g.let("rare", x == 12), [i == 12 for i in xs]
+    pairs = list(zip(xs, ys, strict=True))
+    truth = {
+        "position": list(ts),
+        g.count("all", 1): list(ts),
+        g.count("most", y > 0): summed([i > 0 for i in ys]),
+        g.total("wandering", sign(x)): summed([(i > 0) - (i < 0) for i in xs]),
+        g.total("large", 40 * x + 500 + y): summed([40 * i + 500 + j for i, j in pairs]),
+        g.at("anywhere", scattered, position): at(scattereds, ts),
+        g.at("near", position - y, position): at([t - j for t, j in enumerate(ys)], ts),
+        g.at("outside", 9000 * x, position): at([9000 * i for i in xs], ts),
+        g.fetch("widest key", 3 * x, 3 * x, position, -1, rare): fetched(xs, xs, ts, -1, flags),
+        g.fetch("pair", (y, y), (x, y), position, -1): fetched([(j, j) for j in ys], pairs, ts, -1),
+        g.fetch("split key", position, scattered, position): fetched(ts, scattereds, ts, 0),
+        g.let("first", first(rare, position)): marked(flags, ts, 0),
+        g.let("latest", latest(rare, position)): marked(flags, ts, -1),
+    }
+    for distance in (1, 377, 699):
+        truth[g.let(f"{distance} back", back(distance, position))] = looked_back(distance, ts)
+    everything = add_up(value for value in truth if not isinstance(value, str))
+    truth = {str(value).strip("‹›"): expected for value, expected in truth.items()}
+    return g.finish(everything > 0, 1, 1), ids, truth
+
+
+def test_addressing_is_exact_across_the_whole_context(addressed):
+    assert addressed[0].head_design == WIDE
+    assert_all_agree(*addressed)
+
+
+@pytest.mark.parametrize("kernel", ["eager", "sdpa in plain steps", "onnx"])
+def test_addressing_is_exact_however_attention_is_run(addressed, kernel, tmp_path):
+    graph, ids, _ = addressed
+    plan = make_plan(graph)
+    llama = compile_model("test", plan, ArithmeticDomain()).llama
+    llama.set_attn_implementation("sdpa" if "sdpa" in kernel else "eager")
+    stream, tokens = Stream(llama), torch.tensor([ids])
+    if kernel == "onnx":
+        import onnxruntime
+
+        torch.onnx.export(stream, (tokens,), tmp_path / "stream.onnx", dynamo=False)
+        session = onnxruntime.InferenceSession(tmp_path / "stream.onnx")
+        (residual,) = session.run(None, {session.get_inputs()[0].name: tokens.numpy()})
+    else:
+        with torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
+            residual = stream(tokens)
+    for name, expected in interpret(graph, ids).items():
+        home = plan.homes[graph.by_name[name]]
+        assert residual[home.written, :, home.column].tolist() == expected, name
+
+
+class Stream(torch.nn.Module):
+    """A Llama that gives its residual stream after every slot."""
+
+    def __init__(self, llama):
+        super().__init__()
+        self.llama, self.slots = llama, []
+        for name, module in llama.named_modules():
+            if name.endswith("norm"):
+                module.register_forward_pre_hook(lambda _, inputs: self.slots.append(inputs[0][0]))
+
+    def forward(self, tokens):
+        self.slots.clear()
+        mask = torch.full((CONTEXT, CONTEXT), -torch.inf).triu(1)[None, None]
+        self.llama(tokens, attention_mask=mask, use_cache=False, logits_to_keep=1)
+        return torch.stack(self.slots)
+
+
+def test_only_a_graph_that_needs_wide_heads_has_them():
+    g, x, _ = begin()
+    assert g.position.high == CONTEXT - 1
+    assert g.finish(back(1, x), 400, 300).head_design == NARROW
+    g, x, _ = begin()
+    assert g.finish(back(1, x), 400, 301).head_design == WIDE
+
+
+def random_step(random, g, name, pool, addressing):
     """A new value, and the same thing computed on Python's integers."""
     (a, as_), (b, bs), (c, cs) = random.choices(pool, k=3)
     k = random.randint(1, 9)
@@ -169,16 +285,25 @@ def random_step(random, g, name, pool):
         lambda: (first(flag, c), marked(flags, cs, 0)),
         lambda: (latest(flag, c), marked(flags, cs, -1)),
     ]
+    if addressing:
+        steps += 2 * [
+            lambda: (clamp(g.position + a, 0, 99), clamped(map(sum, enumerate(as_)), 0, 99)),
+            lambda: (clamp(g.count(f"{name} count", flag), 0, 9), clamped(summed(flags), 0, 9)),
+            lambda: (g.total(f"{name} sum", a) % 9, [i % 9 for i in summed(as_)]),
+            lambda: (g.at(f"{name} at", a + k, b), at([i + k for i in as_], bs)),
+            lambda: (g.fetch(f"{name} got", a, b, c, k), fetched(as_, bs, cs, k)),
+            lambda: (g.fetch(f"{name} got", a, a, c, among=flag), fetched(as_, as_, cs, 0, flags)),
+        ]
     return random.choice(steps)()
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(60))
 def test_random_graphs(seed):
     random, (g, x, y) = Random(seed), begin()
     ids, xs, ys = random_text(random, 30)
     pool, truth = [(x, xs), (y, ys)], {}
     for step in range(25):
-        value, expected = random_step(random, g, f"n{step}", pool)
+        value, expected = random_step(random, g, f"n{step}", pool, addressing=seed % 2)
         if value.largest <= 300:
             pool.append((g.let(f"n{step}", value), expected))
             truth[f"n{step}"] = expected
@@ -191,9 +316,31 @@ def test_random_graphs(seed):
     ("build", "complaint"),
     [
         (lambda g, x: g.let("huge", 10**6 * x), "‹huge› can reach 12,000,000"),
-        (lambda g, x: g.let("stairs", (2000 * x) % 10), "‹stairs› adds up terms"),
+        (lambda g, x: g.let("stairs", (160 * x) % 1 + (160 * x) % 2), "‹stairs› adds up terms"),
+        (lambda g, x: g.let("half", 300_000 * x // 2), "‹half› rounds"),
+        (lambda g, x: g.total("sum", 100 * x), "‹sum› can reach"),
+        (lambda g, x: g.fetch("found", [x] * 7, [x] * 7, x), "‹found› fetches by a key"),
+        (lambda g, x: g.fetch("found", [x, x], x, x), "‹found› need the same number"),
+        (lambda g, x: g.fetch("found", x, x, x, otherwise=x), "‹found› needs a fixed"),
+        (lambda g, x: g.count("many", x), "‹x› is used as a flag"),
+        (lambda g, x: back(1.5, x), "whole number of tokens to ‹x›"),
+        (lambda g, x: back(x, x), "write g.at"),
+        (lambda g, x: g.token("twice", lambda token: 2 * x), "‹twice› gives 2·‹x›"),
+        (lambda g, x: g.token("digit", int), "‹digit› has no value for the token <pad>"),
+        (lambda g, x: g.recall(lambda k: [k], [g.let("k", x + 12)], [0]), "‹k› gives .1. for"),
+        (lambda g, x: g.recall(lambda k: k, [g.let("k", x + 12)], [24]), "a fact is a list"),
+        (lambda g, x: g.recall(lambda k: [0.5], [g.let("k", x + 12)], [24]), "whole numbers"),
+        (lambda g, x: g.recall(lambda k: [k], [g.let("k", x + 12)], [24, 1]), "one field for each"),
+        (lambda g, x: g.let("mixed", x + begin()[2]), "‹y› of another graph"),
+        (lambda g, x: x == "a", r"write g.id\('a'\)"),
+        (lambda g, x: g.id("z"), "'z' is not a token"),
+        (lambda g, x: g.let(x + 1, x), "the name comes first"),
+        (lambda g, x: [1, 2][x], r"select\(i, options\)"),
+        (lambda g, x: x / 2, "write // instead"),
+        (lambda g, x: (x > 0) & (x < 5), r"write a \* b"),
+        (lambda g, x: max(x, 3), r"maximum\(a, b\)"),
         (lambda g, x: g.let("steep", sign(10**7 * x) * 1), "‹steep› reads sums"),
-        (lambda g, x: g.let("far", back(CONTEXT, x)), "‹far› looks 700 back"),
+        (lambda g, x: g.let("far", back(700, x)), "‹far› looks 700 back"),
         (lambda g, x: g.let("both", back(1, x) + relu(x)), "‹both› both reads"),
         (lambda g, x: g.let("x", x + 1), "Two nodes are named ‹x›"),
         (lambda g, x: relu(relu(x) - 1), "‹x›.* must be named"),
@@ -212,15 +359,28 @@ def test_what_cannot_be_exact_is_refused_by_name(build, complaint):
 
 def test_a_text_longer_than_the_context_is_refused():
     g, x, _ = begin()
-    with pytest.raises(Refusal, match="701 tokens"):
-        make_plan(g.finish(x, 400, 301))
+    with pytest.raises(Refusal, match="4,097 tokens"):
+        make_plan(g.finish(x, 4000, 97))
 
 
-def test_a_fact_outside_its_declared_range_is_refused():
-    g, _, y = begin()
-    graph = g.finish(g.let("fact", g.recall(lambda key: [key], [y], [2])[0]), 1, 1)
-    with pytest.raises(Refusal, match="‹fact› recalls"):
-        compile_model("test", make_plan(graph), ArithmeticDomain())
+def test_facts_are_those_of_the_moment_when_recall_was_called():
+    g, x, y = begin()
+    key = g.let("key", x + 12)
+    digits = []
+    for i in range(2):
+        digits += g.recall(lambda a, b: [(a + b) // 10**i % 10], [key, y], [9])  # noqa: B023
+    ids, xs, ys = random_text(Random(0), 50)
+    graph = g.finish(g.let("sum", digits[0] + 10 * digits[1]), 1, 1)
+    assert_all_agree(graph, ids, {"sum": [i + 12 + j for i, j in zip(xs, ys, strict=True)]})
+
+
+@pytest.mark.parametrize("unwritable", [-7, 0, 1])
+def test_an_id_below_the_end_token_ends_the_text(unwritable):
+    g, x, _ = begin()
+    graph = g.finish(where(g.let("is three", x == 3), unwritable, 11), 2, 5)
+    model = compile_model("test", make_plan(graph), ArithmeticDomain())
+    assert complete(graph, "<3,0>") == ""
+    assert generate(model.llama, VOCABULARY, ["<3,0>"], 5) == ["</s>"]
 
 
 def test_a_long_running_sum_has_a_short_formula():

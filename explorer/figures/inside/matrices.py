@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from explorer.compiler.emit import GAIN
 from explorer.compiler.plan import Block, Layer, Plan
-from explorer.compiler.shape import CHANNELS
 from explorer.compiler.units import Table
 from explorer.figures.inside.layer_charts import as_text, framed, signed_heatmap
 
@@ -88,7 +87,10 @@ def named_matrix(model: "CompiledModel", layer: int, name: str) -> NamedMatrix:
         noun, rows = "neuron", [row for block in blocks for row in _neurons(block)]
     else:
         slot = 2 * layer - 1
-        noun, rows = "head.dimension", _dimensions(plan.layers[layer - 1], name)
+        noun, rows = (
+            "head.dimension",
+            _dimensions(plan.layers[layer - 1], name, plan.head_design.width),
+        )
     if kind.writes and kind.in_layer:
         weights = weights.T
     columns = _columns(plan, slot, kind.writes)
@@ -135,18 +137,18 @@ def _neurons(block: Block) -> list[str]:
         jobs = [f"the fact for key {' '.join(map(str, case))}" for case in cases]
     else:
         served = ", ".join(write.node.name for write in block.writes)
-        jobs = [f"set up {served}" if block.moves else served] * block.neurons.size
+        jobs = [served if block.duty == "compute" else block.job] * block.neurons.size
     return [f"{number}: {job}" for number, job in enumerate(jobs, block.start)]
 
 
-def _dimensions(layer: Layer, name: str) -> list[str]:
+def _dimensions(layer: Layer, name: str, head_width: int) -> list[str]:
     rows = []
     for index, head in enumerate(layer.heads):
         if name in ("query", "key"):
-            jobs = [f"finds {head.look}"] * CHANNELS
+            jobs = [f"finds {head.look}"] * head_width
         else:
             jobs = [f"for {writes[0].node.name}" for _, writes in head.channels]
-            jobs += ["unused"] * (CHANNELS - len(jobs))
+            jobs += ["unused"] * (head_width - len(jobs))
         rows += [f"{index}.{dimension}: {job}" for dimension, job in enumerate(jobs)]
     return rows
 

@@ -146,6 +146,22 @@ class ArithmeticDomain(TwoOperandDomain):
     def answer(self, written: str) -> str:
         return written.rpartition("=")[2]
 
+    @property
+    def about_prompts(self) -> str:
+        return (
+            f"A prompt is two whole numbers of up to {self.digits} digits, with one of "
+            f"`{' '.join(self.ops)}` between them and `=` at the end. Spaces are ignored, and "
+            "leading zeros count toward the width. The answer is the text after the last `=`."
+        )
+
+    @property
+    def bad_prompts(self) -> tuple[str, ...]:
+        op, too_long = self.ops[0], "1" * (self.digits + 1)
+        faults = ["", "1", f"1{op}", f"{op}1", f"1{op}1{op}1", f"x1{op}1", f"1{op}1x"]
+        faults += [f"{too_long}{op}1", f"1{op}{too_long}"]
+        faults += [f"1{other}1" for other in OPERATORS if other not in self.ops]
+        return tuple(f"{fault}=" for fault in faults)
+
 
 @dataclass(frozen=True)
 class ScratchpadDomain(ArithmeticDomain):
@@ -175,6 +191,14 @@ class ReversedAdditionDomain(TwoOperandDomain):
     @property
     def max_new_tokens(self) -> int:
         return self.digits + 1
+
+    @property
+    def about_prompts(self) -> str:
+        return (
+            f"A prompt is two whole numbers, each padded with zeros to {self.digits} digits, "
+            f"with `+` between them and `=` at the end. The answer has {self.digits + 1} digits, "
+            f"with the units {'first' if self.reverse else 'last'}."
+        )
 
     def prompt(self, problem: Problem) -> str:
         return f"{str(problem.left).zfill(self.digits)}+{str(problem.right).zfill(self.digits)}="
