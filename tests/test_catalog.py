@@ -48,7 +48,8 @@ assert "explorer" not in sys.modules
 def test_onnx_runtime_writes_the_same_tokens_from_its_two_files_alone(name, tmp_path):
     onnxruntime = pytest.importorskip("onnxruntime")
     compiled = catalog.entry(name).kind == "compiled"
-    model = load(name, digits=1 if compiled else None)  # the fewer layers, the quicker to export
+    # The fewer layers, the quicker to export.
+    model = load(name, **catalog.settings_for(name, digits=1, length=8).values)
     checkpoint.save(model, tmp_path, onnx=True)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

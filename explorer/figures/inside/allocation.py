@@ -127,7 +127,7 @@ def _lifetimes(
 
 
 def _described(plan: Plan, node: Node, residual: NDArray[np.float32] | None) -> str:
-    column, written, last_read = plan.homes[node]
+    column, written, last_read, *_ = plan.homes[node]
     value = "" if residual is None else f" = {residual[written, column]:.8g}"
     reader = slot_name(last_read) if last_read <= 2 * len(plan.layers) else "the logits"
     return (

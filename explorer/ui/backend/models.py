@@ -45,7 +45,11 @@ _traces: LRUCache[Any, "Trace"] = LRUCache(TRACE_CACHE_BYTES, _trace_bytes)
 
 def pickable() -> list[str]:
     """The models that the shared pages offer."""
-    return [entry.name for entry in catalog.entries() if not entry.has_own_page]
+    return [
+        entry.name
+        for entry in catalog.entries()
+        if not entry.has_own_page and entry.group != "program"
+    ]
 
 
 def choose(settings: Settings) -> catalog.Choice:
