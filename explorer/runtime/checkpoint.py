@@ -71,11 +71,14 @@ def adapt_to_transformers_4(folder: Path) -> None:
         text = json.dumps(read_json(folder / name) | settings, indent=2, sort_keys=True)
         (folder / name).write_text(text + "\n", encoding="utf-8")
 
+    decoding = read_json(folder / "generation_config.json")
     add(
         CONFIG,
         rope_theta=float(read_json(folder / CONFIG)["rope_parameters"]["rope_theta"]),
-        # Its pipeline takes the generation config's `do_sample: false` for unset, and samples.
-        task_specific_params={"text-generation": {"do_sample": False}},
+        # Its pipeline samples up to 256 tokens, whatever the generation config says.
+        task_specific_params={
+            "text-generation": {key: decoding[key] for key in ("do_sample", "max_new_tokens")}
+        },
     )
     add("tokenizer_config.json", tokenizer_class="PreTrainedTokenizerFast")
 
