@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from explorer.colours import GREY
-from explorer.figures.measured.curves import legible
+from explorer.figures.framing import framed
 from explorer.figures.palette import stage_colour
 
 
@@ -25,4 +25,4 @@ def probe_scores(accuracy: Sequence[float], control: Sequence[float], height: in
     figure.update_traces(texttemplate="%{y:.1%}", textposition="outside", cliponaxis=False)
     figure.update_xaxes(title_text="Where the residual stream is read")
     figure.update_yaxes(title_text="Carries read rightly", tickformat=".0%", range=[0, 1.09])
-    return legible(figure, height).update_layout(barcornerradius=3)
+    return framed(figure, height).update_layout(barcornerradius=3)

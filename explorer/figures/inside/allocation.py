@@ -7,17 +7,8 @@ from numpy.typing import NDArray
 from explorer.colours import GREY
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Plan
-from explorer.figures.inside.layer_charts import (
-    FREE,
-    INK,
-    as_text,
-    framed,
-    pale,
-    signed_heatmap,
-    slot_name,
-    tick_step,
-    tint,
-)
+from explorer.figures.framing import INK, as_text, framed, pale, tint
+from explorer.figures.inside.layer_charts import FREE, HEIGHT, signed_heatmap, slot_name, tick_step
 from explorer.figures.palette import stage_colour
 
 LEGIBLE_COLUMNS = 36  # beyond these, a row is too thin for its text
@@ -48,7 +39,7 @@ def allocation_map(
         showgrid=False,
         zeroline=False,
     )
-    return framed(figure)
+    return framed(figure, HEIGHT, legend_beside=True).update_layout(barmode="overlay")
 
 
 def held_slots(plan: Plan, node: Node) -> range:

@@ -1,6 +1,5 @@
-"""What the charts of a model's insides share: their frame, their axis and their colours."""
+"""What the charts of a model's insides share: their axis and their colours."""
 
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -9,26 +8,10 @@ from numpy.typing import NDArray
 
 from explorer.colours import BLUE, GREY, VERMILION
 from explorer.compiler.shape import layer_of
+from explorer.figures.framing import INK, pale, tint
 
 HEIGHT = 450
-INK = "#1b2430"
 FREE = "rgba(135, 147, 161, 0.14)"  # shows on light and dark backgrounds alike
-
-
-def framed(figure: go.Figure) -> go.Figure:
-    return figure.update_layout(
-        height=HEIGHT,
-        margin={"l": 10, "r": 10, "t": 10, "b": 10},
-        barmode="overlay",
-        dragmode=False,  # so that a finger scrolls; the toolbar still zooms
-        legend={"font_size": 13, "traceorder": "normal"},
-        hoverlabel={"align": "left", "font_size": 13},
-    )
-
-
-def as_text(text: object) -> str:
-    """Plotly reads tags, and the start token looks like one."""
-    return escape(str(text), quote=False)
 
 
 def slot_name(slot: int) -> str:
@@ -82,14 +65,3 @@ def _short(number: float) -> str:
     is_whole = float(number).is_integer() and abs(number) <= 2**24
     text = f"{int(number):,}" if is_whole else f"{number:.3g}"
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
-
-
-def tint(colour: str, opacity: float) -> str:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red}, {green}, {blue}, {opacity})"
-
-
-def pale(colour: str, strength: float = 0.42) -> str:
-    """Opaque, so that dark text can be read on it in any theme."""
-    red, green, blue = (round(255 - strength * (255 - part)) for part in bytes.fromhex(colour[1:]))
-    return f"rgb({red}, {green}, {blue})"

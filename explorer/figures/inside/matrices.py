@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from explorer.compiler.emit import GAIN
 from explorer.compiler.plan import Block, Layer, Plan
 from explorer.compiler.units import Table
-from explorer.figures.inside.layer_charts import as_text, framed, signed_heatmap
+from explorer.figures.framing import as_text, framed
+from explorer.figures.inside.layer_charts import HEIGHT, signed_heatmap
 
 if TYPE_CHECKING:
     from explorer.runtime.compiled import CompiledModel
@@ -118,7 +119,8 @@ def matrix_figure(matrix: NamedMatrix, rows: slice = slice(None)) -> go.Figure:
     figure.update_yaxes(title=matrix.row_noun, autorange="reversed", **axis)
     if legible:
         figure.update_yaxes(dtick=1)
-    return framed(figure)
+    small = {"tickfont_size": 12}  # the names are long
+    return framed(figure, HEIGHT).update_xaxes(**small).update_yaxes(**small)
 
 
 def _columns(plan: Plan, slot: int, writes: bool) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sized
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 LEADING = 6
 FAINTEST = 0.02  # of a head's attention
+MOSTLY = 0.6
 
 
 class NamedHead(NamedTuple):
@@ -45,9 +47,19 @@ def attention_table(traced: Trace, plan: Plan | None, attention: Floats) -> str:
     rows = []
     for head in named_heads(traced, plan):
         weights = attention[head.layer - 1, head.head]
-        looks = [(int(at), round(float(weights[at]), 2)) for at in np.where(weights >= FAINTEST)[0]]
-        rows.append(head._asdict() | {"looks": looks})
+        seen = np.flatnonzero(weights >= min(FAINTEST, weights.max() / 2))
+        looks = [(int(at), round(float(weights[at]), 3)) for at in seen]
+        rows.append(head._asdict() | {"looks": looks, "target": _target(traced, weights, seen)})
     return panel("attention", tokens=traced.tokens[: attention.shape[-1]], rows=rows)
+
+
+def _target(traced: Trace, weights: Floats, seen: Sized) -> str:
+    """In words, since in a long text the token itself may be scrolled out of sight."""
+    if weights.max() <= MOSTLY:
+        return f"over {len(seen)} tokens" if len(seen) > 1 else "spread out"
+    at = int(weights.argmax())
+    back = len(weights) - 1 - at
+    return f"{traced.tokens[at]}, {f'{back} back' if back else 'here'}"
 
 
 def leading_logits(traced: Trace, position: int) -> str:

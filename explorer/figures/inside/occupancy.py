@@ -8,7 +8,8 @@ from plotly.subplots import make_subplots
 from explorer.colours import GREY
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Plan
-from explorer.figures.inside.layer_charts import FREE, as_text, framed, tick_step
+from explorer.figures.framing import as_text, framed
+from explorer.figures.inside.layer_charts import FREE, HEIGHT, tick_step
 from explorer.figures.palette import stage_colour
 
 MOST_NAMED = 5
@@ -31,7 +32,7 @@ def occupancy(plan: Plan) -> go.Figure:
         whole = {"dtick": 1} if width < 8 else {}
         figure.update_yaxes(title=noun, range=(0, width), showgrid=False, row=row, **whole)
     figure.update_xaxes(title="layer", dtick=tick_step(len(plan.layers)), row=2)
-    return framed(figure).update_layout(barmode="stack", bargap=0.12)
+    return framed(figure, HEIGHT).update_layout(barmode="stack", bargap=0.12)
 
 
 def _stack(plan: Plan, noun: str, used: list[Counter[Node]], width: int) -> list[go.Bar]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from explorer.figures.measured.curves import legible
+from explorer.figures.framing import framed
 from explorer.figures.palette import model_colour, stage_colour
 from explorer.scaling.budget import Reach
 from explorer.scaling.costs import Cost
@@ -46,8 +46,7 @@ def reach_bars(reaches: Sequence[Reach], height: int = 210) -> go.Figure:
         hoverinfo="skip",
     )
     longest = max(4, *(reach.digits for reach in reaches))
-    figure = _across(figure, "Digits in each number, within the budget", longest, height)
-    return figure.update_layout(margin_t=0)
+    return _across(figure, "Digits in each number, within the budget", longest, height)
 
 
 def _across(figure: go.Figure, title: str, longest: float, height: int) -> go.Figure:
@@ -56,4 +55,4 @@ def _across(figure: go.Figure, title: str, longest: float, height: int) -> go.Fi
     )
     figure.update_xaxes(title_text=title, range=[0, longest * 1.3], exponentformat="B")
     figure.update_yaxes(autorange="reversed", dtick=1)
-    return legible(figure, height).update_layout(barcornerradius=3)
+    return framed(figure, height).update_layout(barcornerradius=3)

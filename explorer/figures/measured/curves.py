@@ -1,13 +1,15 @@
 """Costs against the width of the operands, in one panel or two."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, Literal
 
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from explorer.figures.inside.layer_charts import pale
+from explorer.figures.framing import framed, pale
 from explorer.figures.palette import model_colour, model_marker
 from explorer.scaling.measures import NAMES, amount
 from explorer.scaling.series import Measured, Series
@@ -15,8 +17,8 @@ from explorer.scaling.series import Measured, Series
 Axes = Literal["Linear", "Log", "Log-log"]
 
 LOG_HEADROOM = 300  # how far above everything else a projection is followed
-TEXT_SIZE = 14
 LEGEND_ROW = 30
+MARKER = 11
 # By basis: the dash of the line, and the variant of the marker.
 _STYLES = {
     "built": ("solid", ""),
@@ -42,6 +44,7 @@ def curves(
                 line.showlegend = each.label not in listed
                 figure.add_trace(line, 1, column)
                 listed.add(each.label)
+        _nest_ties(list(figure.select_traces(col=column)))
         # The pair is drawn to one scale, so that the gap between them shows.
         scale = ["parameters", "nonzero_parameters"] if "parameters" in measure else [measure]
         bottom, top = _extent(series, scale, log=axes != "Linear")
@@ -55,22 +58,7 @@ def curves(
         tickvals=widths if axes == "Log-log" or len(widths) <= 6 else None,
         tickangle=0,
     )
-    return legible(figure, height + LEGEND_ROW * (max(0, len(listed) - 5) // 2))
-
-
-def legible(figure: go.Figure, height: int) -> go.Figure:
-    """Text for a projector, and the legend above, where it leaves a phone its whole width."""
-    font = {"size": TEXT_SIZE}
-    figure.update_xaxes(tickfont=font, title_font=font, title_standoff=8, automargin=True)
-    figure.update_yaxes(tickfont=font, title_font=font, title_standoff=16, automargin=True)
-    return figure.update_layout(
-        height=height,
-        margin={"l": 0, "r": 8, "t": 30, "b": 0},
-        font=font,
-        dragmode=False,  # so that a finger scrolls; the toolbar still zooms
-        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0, "font": font},
-        showlegend=len(figure.data) > 1,
-    )
+    return framed(figure, height + LEGEND_ROW * (max(0, len(listed) - 5) // 2))
 
 
 def _grows_from(projection: Series, series: Sequence[Series]) -> list[Measured]:
@@ -89,13 +77,30 @@ def _line(series: Series, measure: str, start: list[Measured]) -> go.Scatter:
         legendgroup=series.label,
         mode="lines+markers" if len(points) > 1 else "markers",
         line={"color": model_colour(model), "dash": dash, "width": 1.5 if variant else 3},
-        marker={"symbol": model_marker(model) + variant, "size": 11},
+        marker={
+            "symbol": model_marker(model) + variant,
+            "opacity": 1,
+            "line_width": 1 if variant else 0,
+        },
         hovertemplate=[
             f"{series.system if point in start else series.label}<br>%{{x}} digits<br>"
             f"{NAMES[measure]}: {amount(point[measure])}<extra></extra>"
             for point in points
         ],
     )
+
+
+def _nest_ties(lines: Sequence[go.Scatter]) -> None:
+    """Where curves coincide, each is thicker than those drawn over it, so that all of them show."""
+    points: Counter[object] = Counter()
+    widths: dict[object, float] = {}
+    for line in reversed(lines):
+        own = list(zip(line.x, line.y, strict=True))
+        line.marker.size = [MARKER + 6 * points[point] for point in own]
+        covered = [widths[segment] + 4 for segment in pairwise(own) if segment in widths]
+        line.line.width = max([line.line.width, *covered])
+        points.update(own)
+        widths |= dict.fromkeys(pairwise(own), line.line.width)
 
 
 def _extent(series: Sequence[Series], measures: Sequence[str], log: bool) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from explorer.colours import BLUE, GREEN, GREY, INDIGO, OLIVE, ORANGE, PINK, SKY, VERMILION
+from explorer.figures.framing import framed
 from explorer.figures.palette import model_colour
 from explorer.training.adder import AdderRecipe
 from explorer.training.history import History
@@ -43,13 +44,13 @@ def pattern_curves(history: History) -> go.Figure:
         )
         named.add(name)
     legend = {"title": {"text": "carry<br>pattern"}, "tracegroupgap": 0}
-    return _figure(lines, _ACCURACY, history.steps, legend=legend)
+    return _figure(lines, _ACCURACY, history.steps, legend_beside=True).update_layout(legend=legend)
 
 
 def loss_curve(history: History) -> go.Figure:
     steps, losses = [p.step for p in history.points], [p.loss for p in history.points]
     line = _line("loss", steps, losses, color=model_colour(history.name), width=2.5)
-    return _figure([line], _loss_axis([history]), history.steps, showlegend=False)
+    return _figure([line], _loss_axis([history]), history.steps)
 
 
 def overlay(histories: Mapping[str, History], measure: str) -> go.Figure:
@@ -66,9 +67,8 @@ def overlay(histories: Mapping[str, History], measure: str) -> go.Figure:
         for (name, history), colour, dash in zip(histories.items(), cycle(COLOURS), cycle(DASHES))
     ]
     steps = max((history.steps for history in histories.values()), default=1)
-    legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
     axis = _loss_axis(histories.values()) if measure == "loss" else _ACCURACY
-    return _figure(lines, axis, steps, showlegend=True, legend=legend)
+    return _figure(lines, axis, steps).update_layout(showlegend=True)
 
 
 def _loss_axis(histories: Iterable[History]) -> dict[str, Any]:
@@ -88,13 +88,10 @@ def _line(name: str, x: Sequence[int], y: Sequence[float], **line: object) -> di
 
 
 def _figure(
-    lines: list[dict[str, Any]], y: dict[str, Any], steps: int, **more: object
+    lines: list[dict[str, Any]], y: dict[str, Any], steps: int, legend_beside: bool = False
 ) -> go.Figure:
     """The axis of steps is fixed, so that a live curve grows into it."""
     layout = {
-        "height": HEIGHT,
-        "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
-        "font": {"size": 14},
         "xaxis": {
             "title": "training steps (log scale)",  # the climb comes early, and the polish is long
             "type": "log",
@@ -104,7 +101,6 @@ def _figure(
             "linecolor": GREY,
         },
         "yaxis": y,
-        "dragmode": False,
         "uirevision": "kept",  # a redraw does not undo a zoom or a hidden line
     }
-    return go.Figure(lines, layout | more)
+    return framed(go.Figure(lines, layout), HEIGHT, legend_beside)

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from explorer.colours import BLUE, GREEN, GREY, INDIGO, ORANGE, PINK, VERMILION
-from explorer.figures.measured.curves import legible
+from explorer.figures.framing import framed
 from explorer.figures.measured.scores import percent
 from explorer.problems.school.sampling import FAMILIES
 from explorer.runtime.report import Score
@@ -43,7 +43,7 @@ def by_length(scores: Mapping[str, Score]) -> go.Figure:
     figure = go.Figure(heatmap)
     figure.update_xaxes(title_text="Digits in the question", type="category", showgrid=False)
     figure.update_yaxes(autorange="reversed", showgrid=False)
-    return legible(figure, HEIGHT)
+    return framed(figure, HEIGHT)
 
 
 def working_or_not(runs: Mapping[str, SchoolTrial], height: int = HEIGHT) -> go.Figure:
@@ -57,7 +57,7 @@ def working_or_not(runs: Mapping[str, SchoolTrial], height: int = HEIGHT) -> go.
             marker={"color": colour, "pattern_shape": pattern},
             hovertemplate="%{y:.1%}",
         )
-    return legible(figure.update_yaxes(ACCURACY_AXIS), height)
+    return framed(figure.update_yaxes(ACCURACY_AXIS), height)
 
 
 def stage_accuracy(families: Mapping[str, float], stage: str) -> float:
@@ -72,14 +72,14 @@ def forgetting(runs: Mapping[str, SchoolTrial]) -> go.Figure:
             figure.add_trace(line.update(showlegend=column == 1), 1, column)
         figure.update_xaxes(title_text=f"After each stage,<br><b>{label}</b>", col=column)
     figure.update_yaxes(ACCURACY_AXIS, col=1)
-    return legible(figure, HEIGHT)
+    return framed(figure, HEIGHT)
 
 
 def by_size(runs: Mapping[str, SchoolTrial]) -> go.Figure:
     sizes = [run.parameters for run in runs.values()]
     figure = go.Figure(_stage_lines(sizes, [run.families[-1] for run in runs.values()]))
     figure.update_xaxes(title_text="Parameters", type="log", tickvals=sizes, tickformat=",")
-    return legible(figure.update_yaxes(ACCURACY_AXIS), HEIGHT)
+    return framed(figure.update_yaxes(ACCURACY_AXIS), HEIGHT)
 
 
 def _stage_lines(x: Sequence[object], scores: Sequence[Mapping[str, float]]) -> list[go.Scatter]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import plotly.graph_objects as go
 
 from explorer.colours import GREY, PURPLE
-from explorer.figures.measured.curves import legible
+from explorer.figures.framing import framed
 from explorer.figures.measured.scores import percent
 from explorer.figures.palette import model_colour
 from explorer.runtime.report import Score
@@ -49,7 +49,7 @@ def accuracy_bars(
     figure.update_xaxes(
         title_text=axis, type="category", categoryarray=list(labels), labelalias=OPERATIONS
     )
-    return legible(figure.update_yaxes(ACCURACY_AXIS), height)
+    return framed(figure.update_yaxes(ACCURACY_AXIS), height)
 
 
 def learning_curves(runs: Mapping[str, WordTrial]) -> go.Figure:
@@ -64,7 +64,7 @@ def learning_curves(runs: Mapping[str, WordTrial]) -> go.Figure:
             hovertemplate="%{y:.1%}",
         )
     figure.update_xaxes(title_text="Training steps")
-    return legible(figure.update_yaxes(ACCURACY_AXIS), HEIGHT)
+    return framed(figure.update_yaxes(ACCURACY_AXIS), HEIGHT)
 
 
 def error_bars(findings: Mapping[str, Mapping[str, float]]) -> go.Figure:
@@ -83,6 +83,6 @@ def error_bars(findings: Mapping[str, Mapping[str, float]]) -> go.Figure:
             hovertemplate="%{y:,.2f}",
         )
     figure.update_xaxes(title_text="Answers counted")
-    return legible(
+    return framed(
         figure.update_yaxes(title_text="Mean absolute error", type="log", dtick=1), HEIGHT
     )
