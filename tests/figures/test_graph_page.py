@@ -30,8 +30,7 @@ CALCULATOR = Calculator("ones-only", ones_only, operators="+")
 
 @pytest.mark.parametrize("name", [program.name for program in catalog.programs()])
 def test_every_wire_runs_forwards_and_every_node_has_its_line(name):
-    calculator = catalog.calculator(name)
-    plan = calculator.plan(2, calculator.operators)
+    plan = catalog.program(name).plan(2)
     data = graph_data(plan)
     nodes, wires = data["nodes"], {(edge["from"], edge["to"]) for edge in data["edges"]}
     assert {(nodes[a]["label"], nodes[b]["label"]) for a, b in wires} == {
@@ -39,7 +38,9 @@ def test_every_wire_runs_forwards_and_every_node_has_its_line(name):
     }
     assert all(nodes[a]["slot"] < nodes[b]["slot"] for a, b in wires)
     assert data["files"][0]["name"] == f"{name.replace('-', '_')}.py"
-    for node in nodes:
+    assert not {"functools.py", "symbols.py"} & {file["name"] for file in data["files"]}
+    assert len({stage["colour"] for stage in data["stages"]}) == len(data["stages"])
+    for node in nodes[2:]:  # the first two are the builder's own
         file, line = node["source"][0]
         assert line in data["files"][file]["stages"]
         assert not node["cost"].startswith("0")

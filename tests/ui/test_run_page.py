@@ -39,11 +39,14 @@ def test_each_head_is_named_by_its_job_and_drawn_where_it_looks():
     plan, position = traced.model.plan, traced.writing_positions[0]
     table = soup(attention_table(traced, plan, attention_at(traced, position)))
     looks = {
-        row.select_one(".job").text.partition(" ")[2]: [cell.text for cell in row.select(".look")]
+        row.select_one(".job span").text.partition(" ")[2]: [
+            cell.text for cell in row.select(".look")
+        ]
         for row in table.select(".head:not(.top)")
     }
     assert set(looks) == {head.job for layer in plan.layers for head in layer.heads}
     assert looks[next(job for job in looks if job.endswith("from 2 back"))] == ["6"]
+    assert "6, 2 back" in [target.text for target in table.select(".target")]
     assert soup(leading_logits(traced, position + 1)).select_one(".chosen code").text == "4"
 
 

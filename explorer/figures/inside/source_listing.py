@@ -1,13 +1,23 @@
-"""A calculator's source, with the stage that each line builds."""
+"""A program's source, with the stage that each line builds."""
 
 import ast
+import functools
+import inspect
 import linecache
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
+from explorer.calculators.calculator import Calculator
 from explorer.compiler.graph import Graph, Node
+from explorer.programs.program import Program
+from explorer.programs.symbols import SymbolProgram
+
+_CALLERS = set(
+    map(inspect.getfile, (Program, SymbolProgram, Calculator))
+)  # of a program's function
 
 
 @dataclass(frozen=True)
@@ -18,8 +28,10 @@ class Listing:
 
 
 def listings(graph: Graph) -> dict[str, Listing]:
-    """By path: the file that starts the graph, then the others in which nodes are named."""
-    files = dict.fromkeys(file for node in graph.nodes for file, _ in _readable(node)[:1])
+    """By path: the program's own file, then the others in which nodes are named."""
+    naming = [file for node in graph.nodes for file, _ in _readable(node)[:1]]
+    closing = [file for file, _ in reversed(_readable(graph.output)) if file in naming]
+    files = dict.fromkeys([*closing[:1], *naming])
     made: defaultdict[tuple[str, int], Counter[str]] = defaultdict(Counter)
     for node in graph.nodes:
         for call in node.source:
@@ -35,8 +47,10 @@ def listings(graph: Graph) -> dict[str, Listing]:
 
 
 def _readable(node: Node) -> list[tuple[str, int]]:
-    """Generated code, such as a dataclass's `__init__`, has no file to show."""
-    return [(file, line) for file, line in node.source if linecache.getline(file, line)]
+    """Generated code, such as a dataclass's `__init__`, has no file to show, and a
+    `cached_property` only passes a call on."""
+    calls = takewhile(lambda call: call[0] not in _CALLERS, node.source)
+    return [call for call in calls if call[0] != functools.__file__ and linecache.getline(*call)]
 
 
 def _stage_blocks(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
