@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 import torch
+from transformers import LlamaConfig, LlamaForCausalLM
 
 from explorer import catalog, load
 from explorer.refusal import Refusal
@@ -48,8 +49,7 @@ assert "explorer" not in sys.modules
 def test_onnx_runtime_writes_the_same_tokens_from_its_two_files_alone(name, tmp_path):
     onnxruntime = pytest.importorskip("onnxruntime")
     compiled = catalog.entry(name).kind == "compiled"
-    # The fewer layers, the quicker to export.
-    model = load(name, **catalog.settings_for(name, digits=1, length=8).values)
+    model = load(name)
     checkpoint.save(model, tmp_path, onnx=True)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
@@ -73,3 +73,20 @@ def test_onnx_runtime_writes_the_same_tokens_from_its_two_files_alone(name, tmp_
             row.append(int(logits[0, -1].argmax()))
             written += next(token for token in ids if ids[token] == row[-1])
         assert written == expected
+
+
+def test_the_onnx_graph_follows_a_llama_with_biases_and_shared_keys():
+    onnxruntime = pytest.importorskip("onnxruntime")
+    from explorer.runtime.onnx_export import OnnxLlama
+
+    torch.manual_seed(0)
+    sizes = {"vocab_size": 9, "hidden_size": 24, "intermediate_size": 8, "num_hidden_layers": 2}
+    heads = {"num_attention_heads": 6, "num_key_value_heads": 2}
+    llama = LlamaForCausalLM(LlamaConfig(**sizes, **heads, attention_bias=True, mlp_bias=True))
+    for weight in llama.requires_grad_(False).parameters():
+        weight.normal_(std=0.5)
+    session = onnxruntime.InferenceSession(OnnxLlama(llama).to_proto("random").SerializeToString())
+    for shape in (1, 1), (3, 40):
+        ids = torch.randint(9, shape)
+        (logits,) = session.run(["logits"], {"input_ids": ids.numpy()})
+        np.testing.assert_allclose(logits, llama(ids).logits, atol=1e-4)

@@ -111,6 +111,9 @@ REFUSED = [
     (["train", "trained-adder", "--out", "run", "--colour", "red"], "--layers"),
     (["train", "trained-adder", "--out", "run", "--steps", "few"], "--steps"),
     (["train", "trained-adder", "--out", "run", "--hidden-size", "80000"], "memory cap"),
+    (["train", "trained-adder", "--out", "run", "--batch-size", "1000000000"], "at most"),
+    (["train", "trained-scratchpad", "--out", "run", "--validation-size", "99999"], "10,000"),
+    (["app", "--host", "https://"], "host's name"),
     (["export", "ripple", "--out", __file__], "not a folder"),
     (["frobnicate"], "--help"),
 ]

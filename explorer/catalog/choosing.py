@@ -15,6 +15,7 @@ from explorer.problems.domain import Domain
 from explorer.problems.typed import quoted
 from explorer.programs.program import Program
 from explorer.refusal import Refusal
+from explorer.runtime.folders import read_whole
 from explorer.runtime.manifest import check_folder
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def choose_program(program: Program, memory_cap: int, **settings: Any) -> Choice
 
 
 def choose_folder(folder: Path, memory_cap: int, **settings: Any) -> Choice:
-    manifest, parameters = check_folder(folder)
+    manifest, parameters = read_whole(folder, check_folder)
     for name, value in settings.items():
         if value is not None and value != manifest.domain.settings.get(name):
             raise Refusal(

@@ -48,7 +48,7 @@ def train(
 
     from explorer.training import loop
 
-    with tqdm(total=task.recipe.steps, unit=" steps", mininterval=1, leave=False) as bar:
+    with tqdm(total=task.recipe.steps, unit=" steps", delay=1, mininterval=1, leave=False) as bar:
 
         def show(progress: loop.Progress) -> None:
             points = progress.history.points

@@ -6,6 +6,8 @@ from random import Random
 
 import pytest
 import torch
+from onnx import helper
+from onnxruntime import InferenceSession
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from explorer.compiler import (
@@ -30,6 +32,7 @@ from explorer.problems.arithmetic.domains import ArithmeticDomain
 from explorer.refusal import Refusal
 from explorer.runtime.compiled import compile_model
 from explorer.runtime.generate import generate
+from explorer.runtime.onnx_export import OnnxLlama
 from explorer.runtime.trace import record
 from explorer.vocabulary import END_ID, START_ID, Vocabulary
 
@@ -216,24 +219,30 @@ def test_addressing_is_exact_across_the_whole_context(addressed):
 
 
 @pytest.mark.parametrize("kernel", ["eager", "sdpa in plain steps", "onnx"])
-def test_addressing_is_exact_however_attention_is_run(addressed, kernel, tmp_path):
+def test_addressing_is_exact_however_attention_is_run(addressed, kernel):
     graph, ids, _ = addressed
     plan = make_plan(graph)
     llama = compile_model("test", plan, ArithmeticDomain()).llama
     llama.set_attn_implementation("sdpa" if "sdpa" in kernel else "eager")
     stream, tokens = Stream(llama), torch.tensor([ids])
     if kernel == "onnx":
-        import onnxruntime
-
-        torch.onnx.export(stream, (tokens,), tmp_path / "stream.onnx", dynamo=False)
-        session = onnxruntime.InferenceSession(tmp_path / "stream.onnx")
-        (residual,) = session.run(None, {session.get_inputs()[0].name: tokens.numpy()})
+        residual = onnx_stream(llama, tokens)
     else:
         with torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
             residual = stream(tokens)
     for name, expected in interpret(graph, ids).items():
         home = plan.homes[graph.by_name[name]]
         assert residual[home.written, :, home.column].tolist() == expected, name
+
+
+def onnx_stream(llama, tokens):
+    """The same, from the graph that `export` writes. Each slot's end is squared by a norm."""
+    exported = OnnxLlama(llama).to_proto("test")
+    pairs = [node.input for node in exported.graph.node if node.op_type == "Mul"]
+    slots = [left for left, right in pairs if left == right]
+    exported.graph.output.extend(map(helper.make_empty_tensor_value_info, slots))
+    session = InferenceSession(exported.SerializeToString())
+    return torch.cat([*map(torch.tensor, session.run(slots, {"input_ids": tokens.numpy()}))])
 
 
 class Stream(torch.nn.Module):

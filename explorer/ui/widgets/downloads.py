@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from explorer.catalog import Settings
+from explorer.runtime.folders import contents, read_whole
 from explorer.ui.backend import models
 
 MEDIA_TYPES = {".csv": "text/csv", ".html": "text/html", ".zip": "application/zip"}
@@ -32,9 +33,13 @@ def offer_file(label: str, name: str, content: Callable[[], str | bytes], **look
 
 def zipped(folder: Path, name: str) -> bytes:
     """The folder's own files, which unpack into a folder called `name`."""
+    return read_whole(folder, partial(_zip_files, name))  # a training may be saving into it
+
+
+def _zip_files(name: str, folder: Path) -> bytes:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
-        for path in sorted(filter(Path.is_file, folder.iterdir())):
+        for path in filter(Path.is_file, contents(folder)):
             file.write(path, f"{name}/{path.name}")
     return archive.getvalue()
 
