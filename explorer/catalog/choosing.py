@@ -66,7 +66,7 @@ def choose(
     return choose_folder(Path(name_or_folder), memory_cap, **settings)
 
 
-def choose_program(program: Program, memory_cap: int, **settings: Any) -> Choice:
+def choose_program(program: Program, memory_cap: int, /, **settings: Any) -> Choice:
     values = program.values(**settings)
     plan, domain = program.plan(**values), program.domain(**values)
     parameters, size = measure(plan).parameters, program.size
@@ -74,7 +74,7 @@ def choose_program(program: Program, memory_cap: int, **settings: Any) -> Choice
     return Choice(program.name, domain, parameters, partial(_build, program.name, plan, domain))
 
 
-def choose_folder(folder: Path, memory_cap: int, **settings: Any) -> Choice:
+def choose_folder(folder: Path, memory_cap: int, /, **settings: Any) -> Choice:
     manifest, parameters = read_whole(folder, check_folder)
     for name, value in settings.items():
         if value is not None and value != manifest.domain.settings.get(name):

@@ -68,7 +68,7 @@ class SymbolDomain(Domain):
         if len(text) > self.length:
             raise Refusal(
                 f"The problem has {len(text):,} symbols and this model takes {self.length:,}; "
-                f"shorten it, or choose a greater {self.size_name}."
+                f"shorten it, or set {self.size_name} higher."
             )
         return self.question(text)
 
@@ -168,8 +168,8 @@ class SymbolDomain(Domain):
             if not misses:
                 yield question
         raise Refusal(
-            f"{self.program} refused {MOST_MISSES:,} random strings in a row; choose a greater "
-            f"{self.size_name}, or give the program a sample=function(random, length)."
+            f"{self.program} refused {MOST_MISSES:,} random strings in a row; set "
+            f"{self.size_name} higher, or give the program a sample=function(random, length)."
         )
 
     def _random_string(self, random: Random, length: int) -> str:
