@@ -1,4 +1,4 @@
-"""How long `trained-scratchpad` takes to answer, by family, one problem at a time on one thread.
+"""How long `trained-scratchpad` takes to answer, by family, token by token on one thread.
 
 python benchmarks/school_answer_time.py
 """
@@ -19,7 +19,7 @@ model.ask(model.domain.examples[0])  # the first call pays for setting up
 rows = defaultdict(list)
 for question in model.domain.sample(PROBLEMS, seed=0):
     cpu, wall = time.process_time(), time.perf_counter()
-    tokens = len(model.vocabulary.encode(model.ask(question.text).written)) + 1
+    tokens = len(model.vocabulary.encode(model.token_by_token([question])[0].written)) + 1
     for name in (dict(question.slices)["family"], "all"):
         rows[name].append((tokens, time.process_time() - cpu, time.perf_counter() - wall))
 

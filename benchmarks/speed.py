@@ -18,7 +18,7 @@ from explorer import catalog
 MODELS = {
     "ripple": (3, 6, 12, 32),
     "lookahead": (3, 12, 32),
-    "scratchpad": (3, 12, 64),
+    "scratchpad": (3, 12, 32, 64),
     "lookup": (2,),
     "reversed-adder": (3,),
 }
@@ -55,7 +55,8 @@ def time_model(name, digits):
         return f"{left}{model.domain.ops[-1]}{right}"
 
     repeats = 15 if digits <= 12 else 3
-    answering = seconds(lambda: model.ask(problem()), repeats)
+    answering = seconds(lambda: model.token_by_token([model.domain.read(problem())]), repeats)
+    asking = seconds(lambda: model.ask(problem()), repeats)
     generating = seconds(lambda: stock_generate(model, [problem() + "="]), repeats)
     sizes = catalog.calculator(name).sizes(digits, model.domain.ops)
     counts = sizes.layers, sizes.hidden_size, sizes.mlp_width, sizes.parameters
@@ -65,6 +66,26 @@ def time_model(name, digits):
         *(f"{count:,}" for count in (*counts, sizes.nonzero_parameters, sizes.max_new_tokens)),
         f"{compiling * 1000:,.0f} ms ({compiling / initialising:.1f}×)",
         f"{answering * 1000:,.0f} ms ({answering / generating:.1f}×)",
+        f"{asking * 1000:,.0f} ms ({asking / generating:.2f}×)",
+    )
+
+
+def time_program(name, length):
+    compiling = seconds(lambda: catalog.load(name, length=length), 5)
+    model = catalog.load(name, length=length)
+    initialising = seconds(lambda: LlamaForCausalLM(model.llama.config), 3)
+    question = model.domain.read(model.domain.longest)
+    answering = seconds(lambda: model.token_by_token([question]), 3)
+    asking = seconds(lambda: model.ask(question.text), 3)
+    generating = seconds(lambda: stock_generate(model, [question.prompt]), 3)
+    sizes = catalog.program(name).sizes(length)
+    counts = length, sizes.layers, sizes.hidden_size, sizes.heads, sizes.parameters
+    row(
+        f"`{name}`",
+        *(f"{count:,}" for count in (*counts, sizes.max_new_tokens)),
+        f"{compiling * 1000:,.0f} ms ({compiling / initialising:.1f}×)",
+        f"{answering * 1000:,.0f} ms ({answering / generating:.1f}×)",
+        f"{asking * 1000:,.0f} ms ({asking / generating:.2f}×)",
     )
 
 
@@ -97,11 +118,19 @@ def main():
         "Non-zero",
         "Tokens",
         "Compile and load",
-        "One answer",
+        "Token by token",
+        "`ask`",
     )
     for name, widths in MODELS.items():
         for digits in widths:
             time_model(name, digits)
+
+    print()
+    sizes = "Length", "Layers", "Hidden", "Heads", "Parameters", "Tokens"
+    row("Program", *sizes, "Compile and load", "Token by token", "`ask`")
+    for program in catalog.programs():
+        for length in (32, 512) if program.size.name == "length" else ():
+            time_program(program.name, length)
 
     calculators = catalog.calculators()
     planning = seconds(lambda: [c.sizes(n, c.operators) for c in calculators for n in range(1, 33)])

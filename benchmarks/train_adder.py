@@ -70,7 +70,7 @@ def generating_seconds(model: Model) -> float:
     """What verifying every sum would take by greedy generation, scaled up from a sample."""
     started = time.perf_counter()
     for seed in range(GENERATED // 1000):
-        model.attempt(list(model.domain.sample(1000, seed)))
+        model.token_by_token(list(model.domain.sample(1000, seed)))
     return (time.perf_counter() - started) * (model.domain.size or 0) / GENERATED
 
 

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
 from transformers import LlamaForCausalLM
 
 from explorer.problems.domain import Question
-from explorer.runtime.model import Model
 from explorer.vocabulary import END_ID
+
+if TYPE_CHECKING:
+    from explorer.runtime.model import Model
 
 # Generation adds the same numbers in another order, so a closer call is left to generation.
 MARGIN = 1e-2
@@ -20,11 +22,42 @@ PACK_TOKENS = 64
 VECTOR = 16  # attention is much quicker on a multiple of this many tokens
 
 
-def follows_drafts(model: Model, questions: Sequence[Question]) -> list[bool]:
+def can_check_drafts(model: "Model") -> bool:
+    """A tool's replies are not the model's choice, and a cast rounds far beyond the margin."""
+    return model.domain.tool is None and model.llama.dtype == torch.float32
+
+
+def leads(llama: LlamaForCausalLM, logits: torch.Tensor, drafted: torch.Tensor) -> torch.Tensor:
+    """By how much each drafted token beats all others. 0 where one pass cannot tell."""
+    logits, drafted = logits.float().cpu(), drafted[..., None]
+    lead = logits.gather(-1, drafted)[..., 0] - logits.scatter(-1, drafted, -torch.inf).amax(-1)
+    if llama.config.rms_norm_eps > 1:
+        # Compiled weights have no working norm, so once noise has made their values fractions,
+        # they magnify the order of addition without limit.
+        lead = lead * (logits == logits.round()).all(-1)
+    return lead.nan_to_num()
+
+
+@torch.inference_mode()
+def agreed_opening(model: "Model", question: Question) -> list[int]:
+    """As many tokens of the draft as the model is certain to write."""
+    draft = model.vocabulary.encode(question.draft or "")[: model.max_new_tokens]
+    draft = draft[: draft.index(END_ID) + 1] if END_ID in draft else draft
+    if not draft or not can_check_drafts(model):
+        return []
+    row = model.vocabulary.encode_prompt(question.prompt) + draft[:-1]
+    tokens = torch.tensor([row], device=model.llama.device)
+    logits = model.llama(tokens, logits_to_keep=len(draft), use_cache=False).logits[0]
+    for place, lead in enumerate(leads(model.llama, logits, torch.tensor(draft)).tolist()):
+        if lead <= MARGIN:
+            return draft[:place] if lead < -MARGIN else []
+    return draft
+
+
+def follows_drafts(model: "Model", questions: Sequence[Question]) -> list[bool]:
     """True where the model is certain to write the question's draft, and nothing more."""
     follows = np.zeros(len(questions), dtype=bool)
-    # A tool's replies are not the model's choice, and low precision rounds far beyond the margin.
-    if model.domain.tool or model.llama.dtype != torch.float32:
+    if not can_check_drafts(model):
         return [False] * len(questions)
 
     by_shape: dict[tuple[int, int], list[tuple[int, list[int]]]] = defaultdict(list)
@@ -77,9 +110,8 @@ def picks_last(llama: LlamaForCausalLM, rows: torch.Tensor, count: int) -> torch
             logits_to_keep=predicting.to(llama.device),
             use_cache=False,
         ).logits
-        logits = logits.cpu().unflatten(1, (branches, count))
-        drafted = rows[batch, -count:, None]  # (sequences, branches, count, 1)
-        lead = logits.gather(-1, drafted)[..., 0] - logits.scatter(-1, drafted, -torch.inf).amax(-1)
+        drafted = rows[batch, -count:]  # (sequences, branches, count)
+        lead = leads(llama, logits.unflatten(1, (branches, count)), drafted)
         verdicts[batch] = (lead > MARGIN).all(-1)
     return verdicts
 

@@ -98,7 +98,7 @@ def each_with_token_edited(
     if texts and (tokens_left := model.max_new_tokens - index - 1):
         questions = [attempts[place].question for place in texts]
         going_on = [
-            question._replace(prompt=question.prompt + text)
+            question._replace(prompt=question.prompt + text, draft=None)
             for question, text in zip(questions, texts.values(), strict=True)
         ]
         rests = replace(model, max_new_tokens=tokens_left).attempt(going_on)

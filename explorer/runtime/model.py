@@ -1,7 +1,7 @@
 """A stock Llama together with what is needed to talk to it."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import torch
 from transformers import LlamaConfig, LlamaForCausalLM
 
 from explorer.problems.domain import Attempt, Domain, Question
+from explorer.runtime.drafts import agreed_opening, follows_drafts
 from explorer.runtime.generate import generate
 from explorer.vocabulary import END, END_ID, PAD_ID, START_ID, Vocabulary
 
@@ -37,14 +38,29 @@ class Model:
         """Read a problem as a user typed it, and let the model answer."""
         return self.attempt([self.domain.read(typed)])[0]
 
-    def attempt(self, questions: list[Question]) -> list[Attempt]:
-        """Answer a batch of questions by greedy generation."""
+    def attempt(self, questions: Sequence[Question]) -> list[Attempt]:
+        """What greedy decoding writes. One pass over a draft often shows that, and is quicker."""
+        if len(questions) == 1:
+            return [self._go_on(questions[0], agreed_opening(self, questions[0]))]
+        pairs = list(zip(questions, follows_drafts(self, questions), strict=True))
+        rest = iter(self.token_by_token([question for question, follows in pairs if not follows]))
+        return [self._wrote(q, q.draft or "") if follows else next(rest) for q, follows in pairs]
+
+    def token_by_token(self, questions: Sequence[Question]) -> list[Attempt]:
+        """The same with no drafts, as anyone else would run the model. Latency is timed on this."""
         prompts = [question.prompt for question in questions]
-        texts = generate(
-            self.llama, self.vocabulary, prompts, self.max_new_tokens, self.domain.tool
-        )
-        written = [text.removesuffix(END) for text in texts]
-        return [
-            Attempt(question, text, self.domain.answer(text))
-            for question, text in zip(questions, written, strict=True)
-        ]
+        texts = self._generate(prompts, self.max_new_tokens) if prompts else []
+        return list(map(self._wrote, questions, texts))
+
+    def _go_on(self, question: Question, opening: list[int]) -> Attempt:
+        text, tokens_left = self.vocabulary.decode(opening), self.max_new_tokens - len(opening)
+        if tokens_left and END_ID not in opening:
+            text += self._generate([question.prompt + text], tokens_left)[0]
+        return self._wrote(question, text)
+
+    def _generate(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
+        return generate(self.llama, self.vocabulary, prompts, most_tokens, self.domain.tool)
+
+    def _wrote(self, question: Question, text: str) -> Attempt:
+        written = text.removesuffix(END)
+        return Attempt(question, written, self.domain.answer(written))

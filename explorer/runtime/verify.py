@@ -93,7 +93,7 @@ def judge(model: Model, chunk: list[Question]) -> tuple[list[Question], list[Att
     waiting = sorted(doubtful, key=lambda question: len(question.prompt), reverse=True)
     while waiting:
         size = generation_batch_size(model, len(waiting[0].prompt) + 1)
-        attempts |= {attempt.question: attempt for attempt in model.attempt(waiting[:size])}
+        attempts |= {attempt.question: attempt for attempt in model.token_by_token(waiting[:size])}
         del waiting[:size]
     return chunk, [attempts[question] for question in doubtful]
 

@@ -1,4 +1,4 @@
-"""Times real answers on this machine."""
+"""Times real answers on this machine, token by token."""
 
 import time
 from collections.abc import Sequence
@@ -34,6 +34,6 @@ def _seconds(calculator: Calculator, digits: int, ops: str, memory_cap: int) -> 
     times = []
     for _ in range(REPEATS):
         started = time.perf_counter()
-        model.attempt([question])
+        model.token_by_token([question])
         times.append(time.perf_counter() - started)
     return min(times)
