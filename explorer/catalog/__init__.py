@@ -1,5 +1,6 @@
 """The one list of models. Nothing here imports torch until weights are asked for."""
 
+from explorer.catalog.advice import advice, read
 from explorer.catalog.choosing import (
     MEMORY_CAP,
     Choice,
@@ -31,6 +32,7 @@ __all__ = [
     "Entry",
     "Settings",
     "add_program",
+    "advice",
     "calculator",
     "calculators",
     "check_memory",
@@ -42,6 +44,7 @@ __all__ = [
     "names",
     "program",
     "programs",
+    "read",
     "settings_for",
     "shipped_folder",
     "task",

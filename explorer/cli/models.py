@@ -93,7 +93,7 @@ def run(
     """Ask a model one problem."""
     settings = settings_from(others, digits=digits, ops=ops, length=length)
     choice = choose_with_tool(model, settings, tool)
-    question = choice.domain.read(problem)
+    question = catalog.read(choice.name, choice.domain, problem)
     import_runtime()
     import torch
 

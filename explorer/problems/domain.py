@@ -48,6 +48,9 @@ class Domain(ABC):
     a checkpoint stores beside `kind`."""
 
     kind: ClassVar[str]
+    # Whether answers are numbers, so that a file's key of 3/4 agrees with 0.75. If not, they are
+    # exact text, in which a leading zero matters.
+    keys_are_values: ClassVar[bool] = False
 
     @abstractmethod
     def read(self, typed: str) -> Question:

@@ -68,7 +68,7 @@ class SymbolDomain(Domain):
         if len(text) > self.length:
             raise Refusal(
                 f"The problem has {len(text):,} symbols and this model takes {self.length:,}; "
-                f"shorten it, or set {self.size_name} higher."
+                "shorten it."
             )
         return self.question(text)
 

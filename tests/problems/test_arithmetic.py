@@ -68,7 +68,7 @@ def test_examples_fit(digits, ops):
 
 
 def test_a_missing_operator_is_named():
-    with pytest.raises(Refusal, match=r"without multiplication.*include \*"):
+    with pytest.raises(Refusal, match=r"without multiplication; it takes \+"):
         ArithmeticDomain(3, "+").read("2*3")
 
 

@@ -56,7 +56,7 @@ def test_bad_rows_are_listed_by_line_and_wrong_answers_are_the_files():
         (3, "The file says '3', but the true answer is 2.")
     ]
     assert [note.line for note in file.skipped] == [6, 7, 8]
-    assert "width of 5" in file.skipped[0].reason
+    assert "has 5 digits" in file.skipped[0].reason
     assert "more cells" in file.skipped[1].reason
     assert list(pickle.loads(pickle.dumps(file))) == questions
 
@@ -95,7 +95,7 @@ def test_unknown_truths_come_from_the_file():
         (b'problem\n1+1\n"2+2\n3+3\n', "Line 3"),
         (b"problem,answer,answer\n1+1,2,3\n", "more than one answer"),
         (b'[{"problem": "1+1"}]', "JSON Lines"),
-        (b"12345+1\n", "Line 1.*width of 5"),
+        (b"12345+1\n", "Line 1.*has 5 digits"),
     ],
     ids=lambda value: str(value[:16]),
 )

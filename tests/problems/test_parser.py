@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from explorer.problems.arithmetic.domains import ArithmeticDomain
 from explorer.problems.arithmetic.parser import parse_problem
 from explorer.problems.arithmetic.problem import Problem
-from explorer.problems.typed import in_symbols, tidy
+from explorer.problems.spelling import in_symbols
 from explorer.refusal import Refusal
 
 TAKEN = [
@@ -34,12 +34,27 @@ TAKEN = [
     ("1\u202f234 + 1'000", 2234),
     ("(12) * (3)", 36),
     ("=12+34", 46),
+    ("12 + 34 = ____", 46),
+    ("12 + 34 = ……", 46),
+    ("12 + 34 = [ ]", 46),
+    ("12 + 34 = ☐.", 46),
+    ("3. 12 + 34", 46),
+    ("(b) 12 + 34", 46),
+    ("(2) x 34", 68),
+    ("iv) 12 + 34", 46),
+    ("Q10: 12 + 34", 46),
+    ("Question 7. What is 12 + 34?", 46),
+    ("\n\nQ: What is 12 plus 34?\n\nA:", 46),
+    ("12 € + 34 €", 46),
+    ("£1,200 − £34", 1166),
+    (r"What is $12 \times 34$?", 408),
+    (r"\(1{,}200 + 34\)", 1234),
 ]
 REFUSED = [
     ("1,23 + 1", "not a thousands separator"),
     ("0,123 + 1", "not a thousands separator"),
     ("1,2345 + 1", "not a thousands separator"),
-    ("1.5 + 1", "trained-scratchpad"),
+    ("1.5 + 1", "decimal"),
     ("1.234 + 1", "whole numbers"),
     ("-5 + 3", "from 0"),
     ("5 - -3", "negative"),
@@ -47,20 +62,31 @@ REFUSED = [
     ("subtract 1 + 2 from 9", "two operands"),
     ("2 ** 3", "powers"),
     ("2² + 1", "powers"),
-    ("1½ + 1", "'½' is not a number"),
+    ("1½ + 1", "fractions"),
     ("1e3 + 1", "'e3' is not a number"),
     ("5! + 1", "'!' is not a number"),
     ("8 / 2", "division"),
     ("8 divided by 2", "division"),
-    ("12 +", "second operand is missing"),
+    ("12 +", "missing at the end"),
     ("* 12", "number is missing"),
     ("12 34 + 1", "operator is missing"),
     ("12", "no operator"),
     ("(1 + 2", "parentheses"),
     ("1 + 2 = 3", "after the equals sign"),
-    ("1234567 + 1", "width of 7"),
+    ("1234567 + 1", "has 7 digits"),
     ("<b>1</b> + 1", "'<b>1</b>' is not a number"),
     (" ", "empty"),
+    ("1\t123+456", "two columns"),
+    ("123+456   579", "two columns"),
+    ("$3 + £4", "mixes"),
+    ("3€50 + 1", "'€50' is not a number"),
+    ("12 + ___ = 46", "'___' is not a number"),
+    ("12 + 33...", "'33..' is not a number"),
+    ("3·25 + 1", "ambiguous"),
+    ("3:45 + 1:20", "ambiguous"),
+    ("1: 347 + 285", "ambiguous"),
+    ("-" * 900 + "1", "50 levels"),
+    ("2^" * 400 + "1", "50 levels"),
     ("1" * 999 + "+1", "1,000"),
     ("(" * 51 + "1+1" + ")" * 51, "50 levels"),
 ]
@@ -83,7 +109,7 @@ def test_the_limits_themselves_are_allowed():
 
 
 def test_a_phrase_keeps_its_operands_whole():
-    assert in_symbols(tidy("Multiply 1 plus 2 by 3/4")) == "(1 + 2) * 3/4"
+    assert in_symbols("Multiply 1 plus 2 by 3/4") == "(1 + 2) * 3/4"
 
 
 PIECES = [*"0123456789+-*/()=?.,' x²−１\n\0", "**", "add ", " from ", "what is ", " plus ", "000"]

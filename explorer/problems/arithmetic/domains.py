@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import product
 from typing import ClassVar
 
+from explorer.problems.arithmetic.parser import parse_problem
 from explorer.problems.arithmetic.problem import OPERATION_NAMES, OPERATORS, Problem, read_operators
 from explorer.problems.arithmetic.sampling import sample_problems
 from explorer.problems.domain import LONGEST_LABEL, Attempt, Domain, Question
@@ -23,6 +24,7 @@ MAX_SLICED_COLUMNS = 6  # beyond this, slices are grouped so that there are few 
 class TwoOperandDomain(Domain):
     """Every problem with an operator in `ops` and operands of up to `digits` digits."""
 
+    keys_are_values = True
     digits: int
     ops: str
 
@@ -46,27 +48,19 @@ class TwoOperandDomain(Domain):
 
     def problem(self, typed: str) -> Problem:
         """Parse what a user typed, and refuse it if it lies outside this domain."""
-        from explorer.problems.arithmetic.parser import parse_problem  # lark is slow to import
-
         problem = parse_problem(typed)
         if problem.operator not in self.ops:
-            raise Refusal(self.operator_refusal(problem.operator))
+            raise Refusal(
+                f"This model was built without {OPERATION_NAMES[problem.operator]}; "
+                f"it takes {' '.join(self.ops)}."
+            )
         if problem.width > self.digits:
-            raise Refusal(self.width_refusal(problem.width))
+            largest = f" (up to {10**self.digits - 1:,})" if self.digits < 10 else ""
+            raise Refusal(
+                f"An operand has {problem.width} digits and this model takes "
+                f"{self.digits}{largest}; use smaller numbers."
+            )
         return problem
-
-    def width_refusal(self, width: int) -> str:
-        largest = f" (up to {10**self.digits - 1:,})" if self.digits < 10 else ""
-        return (
-            f"An operand has {width} digits and this model takes {self.digits}{largest}; "
-            f"use smaller numbers, or a calculator with a width of {width}."
-        )
-
-    def operator_refusal(self, operator: str) -> str:
-        return (
-            f"This model was built without {OPERATION_NAMES[operator]}; "
-            f"use one whose operators include {operator}."
-        )
 
     def question(self, problem: Problem) -> Question:
         prompt, draft = self.prompt(problem), self.draft(problem)
@@ -211,9 +205,6 @@ class ReversedAdditionDomain(TwoOperandDomain):
         if len(written) != self.digits + 1 or not written.isdecimal():
             return INVALID
         return str(int(written[::-1] if self.reverse else written))
-
-    def operator_refusal(self, operator: str) -> str:
-        return f"This model only adds; for {OPERATION_NAMES[operator]}, use ripple."
 
     def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
         return {"invalid outputs": sum(attempt.answer == INVALID for attempt in strays)}

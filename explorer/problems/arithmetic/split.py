@@ -100,13 +100,6 @@ class SplitAdditionDomain(ReversedAdditionDomain):
         held = validation_size(self.digits)
         return SplitPairs(*np.split(order, [held, held + self.train_size]))
 
-    def width_refusal(self, width: int) -> str:
-        # The usual advice, to ask for more digits, cannot help a model that is already trained.
-        return (
-            f"An operand is over {10**self.digits - 1:,}, the largest that this model was "
-            "trained on; use smaller numbers, or a compiled model such as ripple."
-        )
-
     def problems(self, pairs: Pairs) -> list[Problem]:
         base = 10**self.digits
         return [Problem(pair // base, "+", pair % base) for pair in pairs.tolist()]

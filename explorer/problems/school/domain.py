@@ -24,6 +24,7 @@ MAX_NEW_TOKENS = 1000
 @dataclass(frozen=True)
 class SchoolDomain(Domain):
     kind = "school"
+    keys_are_values = True
 
     working: bool = True  # if not, the result follows the question at once
 

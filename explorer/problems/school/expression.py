@@ -97,7 +97,7 @@ def operate(a: int, operator: str, b: int) -> int:
     if a % b:
         raise Refusal(
             f"{a} ÷ {b} leaves a remainder, and a division inside an expression must not; "
-            "ask it on its own, or as one of two fractions."
+            "change the numbers."
         )
     return a // b
 

@@ -1,7 +1,6 @@
 """From what a user typed to one of the problems that the model was taught, or to a refusal."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -9,44 +8,33 @@ from fractions import Fraction
 from explorer.problems.school import families
 from explorer.problems.school.expression_parser import read_expression, whole_number
 from explorer.problems.school.families import SchoolProblem
-from explorer.problems.typed import in_symbols, quoted, tidy
+from explorer.problems.spelling import in_symbols
+from explorer.problems.typed import quoted, tidy
 from explorer.refusal import Refusal
 
 DECIMAL = r"([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
-PERCENT = rf"{DECIMAL} ?(?:%|per ?cent)"
 BRACKETED = r"\( ?[0-9]+ ?/ ?[0-9]+ ?\)"
 SIDE = rf"({BRACKETED}|[0-9]+(?: ?/ ?[0-9]+)?)"  # a fraction, or a whole number
 TIGHT_SIDE = rf"({BRACKETED}|[0-9]+(?:/[0-9]+)?)"
 # A bare slash divides only beside brackets, and a spaced one only if the others are tight.
 BETWEEN_SIDES = r"[-+*÷]|of|(?<=\))/(?![0-9]+ ?/)|/(?=\()"
-ONE_SIGN_FRACTION = re.compile(r"\(([¼-¾⅐-⅞])\)|([¼-¾⅐-⅞])")  # as word processors rewrite 1/2
-BRACKETS = str.maketrans("[]{}", "()()")
 COMMANDS = {  # the pattern of the arguments, and an example
     "cmp": (r"([0-9]+)(?: ?, ?| and | with | to )([0-9]+)", "cmp 12 45"),
     "len": (r"(0|[1-9][0-9]*)", "len 12345"),
     "succ": (r"([0-9]+)", "succ 99"),
     "simplify": (r"([0-9]+) ?/ ?([0-9]+)", "simplify 6/8"),
 }
-SYNONYMS = {"compare": "cmp", "reduce": "simplify"}
+SYNONYMS = {"compare": "cmp"}
 
 
 def parse(typed: str) -> SchoolProblem:
-    text = tidy(typed.translate(BRACKETS))
-    if re.search("cmp|compare", text, re.IGNORECASE):
-        text = re.sub(r"(?<=[0-9]) (?=[0-9])", " and ", text)  # "cmp 12 345" holds no 12,345
-    text = unwrapped(ONE_SIGN_FRACTION.sub(spelt_out, in_symbols(text)))
+    if re.search("cmp|compare", text := tidy(typed), re.IGNORECASE):
+        typed = re.sub(r"(?<=[0-9]) (?=[0-9])", " and ", text)  # "cmp 12 345" holds no 12,345
+    text = unwrapped(in_symbols(typed))
     for read in (read_command, read_percentage, read_decimals, read_fractions):
         if problem := read(text):
             return problem
     return read_expression(text)
-
-
-def spelt_out(sign: re.Match[str]) -> str:
-    terms = unicodedata.normalize("NFKC", sign[1] or sign[2]).replace("⁄", "/")
-    before = sign.string[: sign.start()]
-    if sign[2] and before.rstrip()[-1:].isdecimal():
-        return terms if before.endswith(" ") else f" {terms}"  # to be refused as a mixed number
-    return f"({terms})"
 
 
 def unwrapped(text: str) -> str:
@@ -73,10 +61,9 @@ def read_command(text: str) -> SchoolProblem | None:
 
 
 def read_percentage(text: str) -> SchoolProblem | None:
-    if not re.search("%|per ?cent", text):
+    if "%" not in text:
         return None
-    form = r"as ?(?:a )?(?:(frac)(?:tion)?|(dec)(?:imal)?)"
-    match = re.fullmatch(rf"{PERCENT} ?(?:of ?([0-9]+)|{form})", text)
+    match = re.fullmatch(rf"{DECIMAL} ?% ?(?:of ?([0-9]+)|as (frac|dec))", text)
     if not match:
         raise Refusal(
             f"Cannot read {quoted(text)} as a percentage; write it in whole numbers, "
@@ -88,7 +75,7 @@ def read_percentage(text: str) -> SchoolProblem | None:
     if match[2]:
         base = whole_number(match[2], families.PERCENT_BASE_DIGITS, "percentages")
         return families.PercentOf(int(percent), base)
-    return families.PercentAs(int(percent), match[3] or match[4])
+    return families.PercentAs(int(percent), match[3])
 
 
 def read_decimals(text: str) -> SchoolProblem | None:
@@ -142,9 +129,11 @@ def read_fractions(text: str) -> SchoolProblem | None:
 
 def fraction(terms: Sequence[str], largest: int) -> tuple[int, int]:
     top, bottom = terms if len(terms) == 2 else (terms[0], "1")
-    shown = quoted(f"{top}/{bottom}")
+    shown = quoted("/".join(terms))
     if int(bottom) == 0:
         raise Refusal(f"{shown} divides by zero; change the denominator.")
     if max(int(top), int(bottom)) > largest:
-        raise Refusal(f"The fraction {shown} is too large; use terms up to {largest}.")
+        raise Refusal(
+            f"{shown} is too large for a problem of fractions; use numbers up to {largest}."
+        )
     return int(top), int(bottom)

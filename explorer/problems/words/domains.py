@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from explorer.problems.domain import Attempt, Domain, Question, Tool
-from explorer.problems.typed import join_thousands, tidy
+from explorer.problems.typed import join_thousands, quoted, tidy, unlabelled
 from explorer.problems.words.findings import errors, tool_use
 from explorer.problems.words.marks import marked_shorthand
 from explorer.problems.words.number_words import in_digits
@@ -33,6 +33,7 @@ EXAMPLES = {
 
 
 class WordDomain(Domain):
+    keys_are_values = True
     teller: ClassVar[Storyteller]  # what `sample` draws from
 
     @abstractmethod
@@ -44,7 +45,13 @@ class WordDomain(Domain):
         """What a perfect model and its tool would write."""
 
     def read(self, typed: str) -> Question:
-        text = in_digits(join_thousands(tidy(typed), marks=","))
+        text = in_digits(join_thousands(unlabelled(tidy(typed)), marks=","))
+        if dotted := re.search("[0-9]+·[0-9]+", text):
+            raise Refusal(
+                f"{quoted(dotted[0])} is ambiguous, as a raised dot may be a decimal point or a "
+                "product; write . or *."
+            )
+        text = text.replace("·", "*")
         if not re.search("[0-9]", text):
             raise Refusal("The problem has no numbers; give some, as in 12 apples.")
         expected = EXAMPLES.get(text)

@@ -10,6 +10,7 @@ from cachetools import LRUCache, cached
 from explorer import catalog
 from explorer.catalog import Settings
 from explorer.compiler.sizes import FLOAT_BYTES
+from explorer.problems.domain import Question
 from explorer.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -76,10 +77,15 @@ def load_compiled(settings: Settings) -> "CompiledModel":
     return model
 
 
+def read(settings: Settings, typed: str) -> Question:
+    """A refusal suggests only a model that the app can load."""
+    return catalog.read(settings.name, settings.domain, typed, MEMORY_CAP)
+
+
 @cached(_traces, condition=threading.Condition())
 def run(settings: Settings, typed: str) -> "Trace":
     """Let the model answer, and record its activations."""
-    question = settings.domain.read(typed)
+    question = read(settings, typed)
     model = load(settings).model
     from explorer.runtime.trace import trace
 
