@@ -70,7 +70,7 @@ def changes(settings: Settings, present: dict[str, int | str]) -> str:
     """As in ' at a width of 7, with the operators + - *'. The size is always named."""
     if not (program := settings.entry.program):
         return ""
-    measure = "width" if program.size.name == "digits" else program.size.name
+    measure = "width" if program.size.name == "digits" else "length"
     options = [
         f", with the {option.label.lower()} {' '.join(option.picked(str(value)))}"
         for option in program.options

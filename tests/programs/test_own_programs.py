@@ -71,7 +71,7 @@ def test_a_size_may_have_its_own_name(written, capsys):
     run = ["run", "palindrome", "level", "--program", "palindrome.py"]
     with pytest.raises(SystemExit, match="2"):
         main(run)
-    assert "set letters higher" in capsys.readouterr().err
+    assert "at a length of" in capsys.readouterr().err
     with pytest.raises(SystemExit, match="0"):
         main([*run, "--set", "letters=5"])
     assert "level=level" in capsys.readouterr().out
