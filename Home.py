@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from explorer import catalog
 from explorer.ui.backend import models
 from explorer.ui.backend.stories import story_of
 from explorer.ui.shell.frame import open_page, page_link
@@ -25,7 +24,7 @@ picture, figures = st.columns([3, 2], gap="medium")
 with picture:
     play([story], "home-player")
     st.caption(
-        plain(catalog.entry(settings.name).summary)
+        plain(settings.entry.summary)
         + (
             " No training: its weights were just compiled, and every number above is read from "
             "its activations."

@@ -75,7 +75,7 @@ class Verifier(Student):
     async def turn(self):
         await super().turn()
         await self.tab.open("Run", **MILLION)
-        await self.tab.choose("button_group", "verify-source", "Every problem")
+        await self.tab.choose("button_group", "source", "Every problem")
         await self.start_unless_running("verify-start")
 
 

@@ -24,10 +24,8 @@ class Tab:
     async def open(self, page, **query):
         if "view" in query and page != self.page:  # first the page, then a click on its tab
             await self.open(page, **{key: query[key] for key in query.keys() - {"view"}})
-        self.page, self.query = page, query
-        request = self._request()
-        request.rerun_script.is_history_navigation = True  # so that every widget follows the URL
-        await self._respond(request)
+        self.page, self.query = page, query | {"via": len(self.responses)}  # stamped as a new link
+        await self._respond(self._request())
 
     async def click(self, key):
         (button,) = [button for button in self.drawn("button") if button.id.endswith(f"-{key}")]
@@ -37,7 +35,7 @@ class Tab:
 
     async def choose(self, kind, key, option):
         """Pick an option of a segmented control (`button_group`) or a `selectbox`."""
-        (widget,) = [widget for widget in self.drawn(kind) if widget.id.endswith(f"-{key}")]
+        (widget,) = [widget for widget in self.drawn(kind) if f"-linked-{key}-" in widget.id]
         request = self._request()
         state = request.rerun_script.widget_states.widgets.add(id=widget.id)
         if kind == "selectbox":

@@ -3,15 +3,15 @@
 import streamlit as st
 
 from explorer.ui.backend.stories import story_of
+from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
-from explorer.ui.shell.linked import views
 from explorer.ui.shell.messages import refusals
 from explorer.ui.views.race import show_race
 from explorer.ui.widgets.carry import offer_animation, play
 from explorer.ui.widgets.problem_box import problem_box
 
 settings = open_page("Carry", "Watch the carries move. Every number is read from the model.")
-single, race = views("One calculator", "Race")
+single, race = linked.views("One calculator", "Race")
 
 if single.open:
     with single:

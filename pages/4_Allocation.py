@@ -3,8 +3,8 @@
 import streamlit as st
 
 from explorer.ui.backend.models import load_compiled
+from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
-from explorer.ui.shell.linked import linked
 from explorer.ui.shell.messages import refusals
 from explorer.ui.views.allocation import show_map, show_occupancy, show_weights
 
@@ -15,13 +15,8 @@ with refusals(), st.spinner("Compiling…"):
     load_compiled(settings)
 
 controls = st.container(horizontal=True, vertical_alignment="center")
-view = controls.segmented_control(
-    "View",
-    VIEWS,
-    default=MAP,
-    required=True,
-    label_visibility="collapsed",
-    **linked("part", VIEWS),
+view = linked.choice(
+    controls.segmented_control, "View", "part", VIEWS, label_visibility="collapsed"
 )
 with refusals():
     if view == MAP:

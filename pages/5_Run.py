@@ -4,8 +4,8 @@ import streamlit as st
 
 from explorer.ui.backend import models
 from explorer.ui.backend.jobs import QUEUE
+from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
-from explorer.ui.shell.linked import views
 from explorer.ui.shell.messages import refusals
 from explorer.ui.shell.visitor import remember_visitor
 from explorer.ui.views.tokens import show_tokens
@@ -15,7 +15,11 @@ from explorer.ui.widgets.verify_panel import verify_panel
 
 settings = open_page("Run", "Follow each token, check every answer, then break the model.")
 remember_visitor()
-tokens, verify, breaking, download = views("Token by token", "Verify", "Break it", "Download")
+from explorer.ui.views.breaking import damage_to_verify, show_breaking  # noqa: E402 (needs torch)
+
+tokens, verify, breaking, download = linked.views(
+    "Token by token", "Verify", "Break it", "Download"
+)
 
 if tokens.open:
     with tokens:
@@ -33,7 +37,13 @@ if tokens.open:
 
 if verify.open:
     with verify, refusals():
-        verify_panel(settings, "verify")
+        verify_panel(
+            settings,
+            "verify",
+            change=lambda: (
+                damage_to_verify(settings) if linked.switch("Break it first", "broken") else None
+            ),
+        )
         st.caption(
             "Every answer is the model's own, compared with the truth. The check runs in the "
             "background, so you can visit other pages and come back. A carry pattern has a 1 for "
@@ -44,12 +54,6 @@ if breaking.open:
     with breaking:
         typed = problem_box()
         with refusals():
-            with st.spinner("Compiling…"):
-                models.run(settings, typed)
-            from explorer.ui.views.breaking import (
-                show_breaking,  # needs torch, which has now loaded
-            )
-
             show_breaking(settings, typed)
 
 if download.open:

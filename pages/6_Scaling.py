@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
-from explorer.ui.shell.linked import views
 from explorer.ui.shell.messages import refusals
 from explorer.ui.views.scaling import (
     show_budget,
@@ -37,7 +37,7 @@ settings = open_page(
     "What longer numbers cost. These are constructions, not lower bounds: cheaper ones may exist.",
 )
 ops = str(settings.values.get("ops", "+-*"))
-curves, stages, budget, latency, trained = views(
+curves, stages, budget, latency, trained = linked.views(
     "Curves", "By stage", "Budget", "Latency", "Trained"
 )
 

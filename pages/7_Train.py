@@ -3,8 +3,8 @@
 import streamlit as st
 
 from explorer.ui.backend.jobs import QUEUE
+from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
-from explorer.ui.shell.linked import views
 from explorer.ui.shell.messages import refusals
 from explorer.ui.shell.visitor import remember_visitor
 from explorer.ui.views.train_form import train_form
@@ -14,7 +14,7 @@ open_page(
     "Train", "Start from random weights, and watch a small Llama learn to add.", sidebar=False
 )
 remember_visitor()
-watch, compare, question = views("Train and watch", "Overlay runs", "Question a run")
+watch, compare, question = linked.views("Train and watch", "Overlay runs", "Question a run")
 
 if watch.open:
     with watch:

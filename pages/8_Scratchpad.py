@@ -3,8 +3,8 @@
 import streamlit as st
 
 from explorer.problems.school.parser import parse
+from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
-from explorer.ui.shell.linked import views
 from explorer.ui.shell.messages import refusals
 from explorer.ui.views import school, school_results
 
@@ -26,7 +26,7 @@ RESULTS = {
 }
 
 open_page("Scratchpad", "A small model that learnt to show its working.", sidebar=False)
-asking, *others = views("Working", *RESULTS)
+asking, *others = linked.views("Working", *RESULTS)
 
 for tab, show in zip(others, RESULTS.values(), strict=True):
     if tab.open:
@@ -40,7 +40,7 @@ if asking.open:
             problem = parse(typed)
         with st.container(horizontal=True, vertical_alignment="center"):
             school.show_reading(problem)
-            slowly = st.toggle("Slow motion", key="slow-motion", persist_state="session")
+            slowly = linked.switch("Slow motion", "slow")
             school.offer_mistake()
             st.popover("How to read it", icon=":material/help:").markdown(NOTATION)
 

@@ -5,8 +5,8 @@ import streamlit as st
 from explorer.catalog import settings_for
 from explorer.training.word_results import MODELS, TOOL
 from explorer.ui.backend.jobs import QUEUE
+from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
-from explorer.ui.shell.linked import SWITCH, linked, views
 from explorer.ui.shell.messages import refusals
 from explorer.ui.shell.visitor import remember_visitor
 from explorer.ui.views import word_results, words
@@ -16,7 +16,7 @@ VIEWS = ["Ask", "Accuracy", "Errors", "Failures", "Rewording", "Experiments", "Y
 TO_COMPILED = f"Send +, − and × to the compiled {words.CALLEE.name}"
 
 open_page("Word problems", "The last way to pay: hand the sum to a tool.", sidebar=False)
-ask, accuracy, errors, failures, rewording, experiments, upload = views(*VIEWS)
+ask, accuracy, errors, failures, rewording, experiments, upload = linked.views(*VIEWS)
 
 if ask.open:
     with ask:
@@ -31,7 +31,7 @@ if ask.open:
         with tool:
             st.subheader("`word-tool` calls a calculator", anchor=False)
             st.markdown("It was taught numbers of up to four digits, and miscopies longer ones.")
-            words.show_tool(typed, st.toggle(TO_COMPILED, **linked("compiled", SWITCH)))
+            words.show_tool(typed, linked.switch(TO_COMPILED, "compiled"))
 
 for tab, show in [
     (accuracy, word_results.show_accuracy),
@@ -61,9 +61,8 @@ if upload.open:
     with upload:
         remember_visitor()
         st.markdown("Upload a CSV file with the columns `problem` and `answer`, to score a model.")
-        name = st.segmented_control("Model", MODELS, default=TOOL, required=True)
-        compiled = name == TOOL and st.toggle(TO_COMPILED, **linked("compiled", SWITCH))
-        verify_panel(
-            settings_for(name), "words", [FILE], words.with_compiled_tool if compiled else None
-        )
+        name = linked.choice(st.segmented_control, "Model", "reader", MODELS, TOOL)
+        compiled = name == TOOL and linked.switch(TO_COMPILED, "compiled")
+        change = (words.with_compiled_tool, f"It calls {words.CALLEE.name}.") if compiled else None
+        verify_panel(settings_for(name), "words", [FILE], lambda: change, word_results.in_words)
         QUEUE.warm(quick=True)

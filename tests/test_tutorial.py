@@ -35,7 +35,7 @@ def test_every_page_draws_it(script, monkeypatch, page):
     app.query_params.update(model="pairs", digits="5")
     app.run()
     assert not app.exception and not app.error
-    assert app.session_state.shared.model == "pairs"
+    assert app.session_state.shared.entry.name == "pairs"
 
 
 @pytest.mark.parametrize(

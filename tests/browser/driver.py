@@ -18,7 +18,9 @@ from explorer.paths import APP
 
 PAGES = [script.stem.partition("_")[2] for script in sorted((APP / "pages").glob("*.py"))]
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
-PATIENCE_MS = 90_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 90_000))
+SETTLED = """() => !wire.held && !wire.awaiting
+    && document.querySelector("[data-test-script-state=notRunning]")"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -69,6 +71,7 @@ class Visitor:
     def __init__(self, browser, address, **options):
         self.address, self.faults = address, []
         self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
+        self.context.add_init_script(path=Path(__file__).with_name("wire.js"))
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -91,10 +94,34 @@ class Visitor:
         box.fill(text)
         box.press("Enter")
 
+    def delay_frames(self, seconds):
+        """From now until the next reload, as a slow network would: half on each way."""
+        self.page.evaluate("milliseconds => { wire.delay = milliseconds }", 500 * seconds)
+
+    def expect_link(self, **values):
+        """Wait until the address holds these values, and none of those that are None."""
+        self.page.wait_for_function(
+            """values => Object.entries(values).every(
+                ([name, value]) => new URLSearchParams(location.search).get(name) === value)""",
+            arg=values,
+        )
+
+    def wait_for_training(self, past):
+        """The worker yields to everything else, so this lasts for as long as its job is live."""
+        expect(self.page.locator(".st-key-train-cancel")).to_be_visible()
+        self.page.wait_for_function(
+            """past => {
+                const figures = document.querySelector(".st-key-train-figures")?.textContent;
+                const step = figures?.match(/At step ([0-9,]+)/)?.[1].replaceAll(",", "");
+                return step > past || !document.querySelector(".st-key-train-cancel");
+            }""",
+            arg=past,
+            timeout=0,
+        )
+
     def settle(self):
         """Wait until the script has run to its end, and without an exception."""
-        app = self.page.get_by_test_id("stApp")
-        expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        self.page.wait_for_function(SETTLED)
         assert not self.page.get_by_test_id("stException").all_inner_texts()
 
     def _note_message(self, message):

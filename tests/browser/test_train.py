@@ -17,14 +17,14 @@ def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, 
     expect(page.locator(".st-key-chart-patterns .scatterlayer .trace")).to_have_count(8)
 
     page.locator(".st-key-train-start button").click()
-    expect(figures).to_contain_text(re.compile(r"At step \d{3}"))
+    visitor.wait_for_training(past=0)
     with page.expect_download() as download:  # while the curves are being redrawn
         page.get_by_role("button", name="Download as HTML").first.click()
     assert "validation accuracy" in download.value.path().read_text(encoding="utf-8")
     page.locator(".st-key-train-cancel button").click()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     visitor.settle()
-    stopped = re.search(r"At step [\d,]*\d", figures.inner_text())[0]
+    stopped = int(re.search(r"At step ([\d,]*\d)", figures.inner_text())[1].replace(",", ""))
 
     earlier_tab.get_by_role("link", name="Train", exact=True).click()
     expect(earlier_tab.get_by_label("Run", exact=True)).to_have_value(re.compile("^Run 1"))
@@ -39,7 +39,7 @@ def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, 
     expect(page.locator(".st-key-train-cancel")).to_be_visible()
     page.reload()
     expect(picker).to_have_value(re.compile("^Run 1: 3-digit, reversed"))
-    expect(figures).not_to_contain_text(re.compile(stopped + r"\b"))
+    visitor.wait_for_training(past=stopped)
     page.locator(".st-key-train-cancel button").click()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
 

@@ -51,6 +51,7 @@ function build(root, data, values, state) {
   const selected = () => data.nodes.find((node) => node.label === state.selected);
   const valueOf = (node) => typeset(values[node.id * trace.tokens.length + state.token]);
   const allOpen = () => lanes.every((lane) => state.open.has(lane.name));
+  const keep = {};
   const redraw = () => wires.draw((node) => rowOf.get(node), selected());
 
   function showValues() {
@@ -76,6 +77,12 @@ function build(root, data, values, state) {
     state.selected = node?.label;
     showSource(node);
     update();
+  }
+  // Called after whatever the visitor does. One click may change both, and is one step for Back.
+  function remember() {
+    const [node, open] = [state.selected ?? null, [...state.open].join("|") || (state.selected ? "" : null)];
+    const moved = keep.node?.(node);
+    keep.open?.(open, { replace: moved });
   }
   function reveal(node) {
     state.open.add(node.stage);
@@ -107,12 +114,34 @@ function build(root, data, values, state) {
     state.open = new Set(allOpen() ? [] : lanes.map((lane) => lane.name));
     update();
   };
+  root.onclick = root.onkeyup = remember;
+
+  // In the app, what is open and selected is kept in the link. An offline copy has no link.
+  const link = globalThis.linkedValue ?? ((name, element, show) => void show(null));
   if (trace) {
-    state.token = trace.promptLength - 1;
-    tokenTape(toolbar, trace, state.token, (position) => ((state.token = position), showValues()));
+    const check = tokenTape(toolbar, trace, (position) => {
+      state.token = position;
+      keep.token?.(position);
+      showValues();
+    });
+    const showToken = (token) => {
+      state.token = /^\d+$/.test(token) && token < trace.tokens.length ? Number(token) : trace.promptLength - 1;
+      check(state.token);
+      showValues();
+    };
+    keep.token = link("token", root, showToken, trace.tokens.join(""));
   }
-  if (selected()) reveal(selected());
-  else update();
+  let stagesAreNamed;
+  keep.open = link("open", root, (stages) => {
+    stagesAreNamed = stages !== null;
+    state.open = new Set(stages ? stages.split("|") : []);
+    update();
+  });
+  keep.node = link("node", root, (label) => {
+    const node = data.nodes.find((each) => each.label === label);
+    if (node && (!stagesAreNamed || state.open.has(node.stage))) reveal(node);
+    else select(node);
+  });
 
   const observer = new ResizeObserver(redraw);
   observer.observe(viewport);
@@ -120,7 +149,6 @@ function build(root, data, values, state) {
 }
 
 export default function mount({ parentElement, data }) {
-  // What is open and selected outlives a change of problem or of width.
   const state = (parentElement.graphState ??= { open: new Set() });
   const signature = JSON.stringify(data);
   if (state.signature === signature) {

@@ -19,7 +19,8 @@ async function unpack(text) {
   return new Float32Array(await new Response(stream).arrayBuffer());
 }
 
-function tokenTape(parent, trace, chosen, choose) {
+// Returns a function that marks the chosen token.
+function tokenTape(parent, trace, choose) {
   add(parent, "span", "hint", "Values at token");
   const tape = Object.assign(add(parent, "div", "tape"), { role: "radiogroup", ariaLabel: "Token" });
   const group = `token-${Math.random()}`;
@@ -29,11 +30,13 @@ function tokenTape(parent, trace, chosen, choose) {
       type: "radio",
       name: group,
       ariaLabel: `token ${position}: ${token}`,
-      checked: position === chosen,
       onchange: () => choose(position),
     });
   });
-  centre(tape, tape.children[chosen]);
+  return (chosen) => {
+    tape.children[chosen].querySelector("input").checked = true;
+    centre(tape, tape.children[chosen]);
+  };
 }
 
 function showKey(card, data) {

@@ -147,13 +147,18 @@ export default function mount({ parentElement, data }) {
     node.onclick = action;
     return node;
   };
-  const play = button("Play", "", () => (timer ? pause() : start()));
-  button("Restart", "↺", () => jump(0));
-  button("Step back", "‹", () => jump(position - 1));
-  button("Step forward", "›", () => jump(position + 1));
+  const play = button("Play", "", () => {
+    if (timer) return choose(position);
+    keepStep?.(null, { replace: true });
+    start();
+  });
+  button("Restart", "↺", () => choose(0));
+  button("Step back", "‹", () => choose(position - 1));
+  button("Step forward", "›", () => choose(position + 1));
   const scrub = Object.assign(make(controls, "input", "scrub"), { type: "range", max: last });
   scrub.ariaLabel = "Step";
   scrub.oninput = () => jump(Number(scrub.value));
+  scrub.onchange = () => choose(Number(scrub.value));
   const counter = make(controls, "span", "counter");
   const speed = make(controls, "select", "speed");
   speed.ariaLabel = "Speed";
@@ -179,6 +184,10 @@ export default function mount({ parentElement, data }) {
     pause();
     show(target);
   }
+  function choose(target) {
+    jump(target);
+    keepStep?.(position);
+  }
   function advance() {
     const wait = (racing ? RACE_MS / last : STEP_MS) / speed.value;
     show(position + Math.ceil(16 / wait));
@@ -189,6 +198,19 @@ export default function mount({ parentElement, data }) {
     advance();
   }
 
-  jump(last);
-  if (data.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches) start();
+  function open(step) {
+    const named = /^\d+$/.test(step);
+    jump(named ? Number(step) : last);
+    if (!named && data.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches) start();
+  }
+
+  // In the app, the speed and the step are kept in the link. An offline copy has no link.
+  const keepSpeed = globalThis.linkedValue?.("speed", root, (times) => {
+    speed.value = times;
+    speed.value ||= 1;
+  });
+  speed.onchange = () => keepSpeed?.(speed.value);
+  const played = JSON.stringify(data.stories.map((story) => [story.name, story.layers, story.prompt, story.written]));
+  const keepStep = globalThis.linkedValue?.("step", root, open, played);
+  if (!keepStep) open(null);
 }

@@ -7,6 +7,8 @@ from fractions import Fraction
 from explorer.problems.domain import Attempt
 from explorer.problems.words.tool import exchanges
 
+SHARES = CALLS_RUN, RIGHT_EXPRESSION = "calls run", "right expression"
+
 
 def errors(strays: Sequence[Attempt], total: int) -> dict[str, float]:
     """How far off the answers are. One that is no number has no distance, and is counted apart."""
@@ -28,10 +30,10 @@ def errors(strays: Sequence[Attempt], total: int) -> dict[str, float]:
 def tool_use(strays: Sequence[Attempt], total: int) -> dict[str, float]:
     """The shares with calls that all run and, where the right calls are known, with those."""
     failed = sum(not calls_run(attempt.written) for attempt in strays)
-    shares = {"calls run": 1 - failed / max(1, total)}
+    shares = {CALLS_RUN: 1 - failed / max(1, total)}
     if all(attempt.question.draft for attempt in strays):
         wrong = sum(calls(a.written) != calls(a.question.draft or "") for a in strays)
-        shares["right expression"] = 1 - wrong / max(1, total)
+        shares[RIGHT_EXPRESSION] = 1 - wrong / max(1, total)
     return shares
 
 

@@ -46,7 +46,7 @@ def damaged_run(settings: Settings, typed: str, damage: Damage) -> tuple[Attempt
     """Only the outcome is kept. The damaged copy is dropped at once."""
     intact = models.run(settings, typed)
     with _COPIES:
-        model = _private_copy(intact.model, damage)
+        model = damaged_by(damage, intact.model)
         (attempt,) = _attempt_again(model, [intact.attempt], damage)
         return attempt, story_in(trace(model, attempt))
 
@@ -54,7 +54,7 @@ def damaged_run(settings: Settings, typed: str, damage: Damage) -> tuple[Attempt
 def toll_in_worker(settings: Settings, damage: Damage, count: int, tell: Tell) -> Toll | None:
     """The same seeded problems, before and after."""
     intact = models.choose(settings).load()
-    model = _private_copy(intact, damage)
+    model = damaged_by(damage, intact)
     questions: list[Question] = list(intact.domain.sample(count, seed=0))
     longest = max(len(question.prompt) for question in questions)
     size = min(PROBLEMS_BETWEEN_REPORTS, generation_batch_size(intact, longest + 1))
@@ -75,7 +75,8 @@ def toll_in_worker(settings: Settings, damage: Damage, count: int, tell: Tell) -
     return Toll(count, right_before, right_after, dict(wrong))
 
 
-def _private_copy(model: Model, damage: Damage) -> Model:
+def damaged_by(damage: Damage, model: Model) -> Model:
+    """A private copy, if the damage is to its weights."""
     return model if isinstance(damage, EditToken) else damaged(model, damage)
 
 

@@ -5,9 +5,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
+from explorer.paths import data_folder
 from explorer.refusal import Refusal
 from explorer.ui.backend.worker import Work, Worker
 
@@ -27,6 +30,7 @@ class Job:
     about: Any  # whatever the page wants to remember of it
     quick: bool
     work: bytes = field(repr=False)
+    mark: Path = field(repr=False)  # a file that is there while the job is live
     state: State = "waiting"
     stopping: bool = False
     started: float = 0.0  # by time.monotonic(), at its first report of progress
@@ -56,7 +60,7 @@ class JobQueue:
 
     def submit(self, visitor: str, key: str, work: Work, quick: bool, about: Any = None) -> Job:
         """The job replaces a finished one that the visitor had under this key."""
-        job, lane = Job(about, quick, pickle.dumps(work)), self._lanes[quick]
+        job, lane = Job(about, quick, pickle.dumps(work), _mark(visitor, key)), self._lanes[quick]
         with self._lock:
             live = [k for (owner, k), old in self._jobs.items() if owner == visitor and old.live]
             if key in live:
@@ -73,6 +77,9 @@ class JobQueue:
             self.forget(visitor, key)
             self._jobs[visitor, key] = job
             lane.line.append(job)
+            with suppress(OSError):  # the job is worth more than word of its loss
+                job.mark.parent.mkdir(parents=True, exist_ok=True)
+                job.mark.touch()
             if len(lane.line) == 1:
                 self._serve_next(lane)
         return job
@@ -80,11 +87,17 @@ class JobQueue:
     def find(self, visitor: str, key: str) -> Job | None:
         return self._jobs.get((visitor, key))
 
+    def was_dropped(self, visitor: str, key: str) -> bool:
+        """Whether such a job was live when the server last stopped."""
+        return not self.find(visitor, key) and _mark(visitor, key).exists()
+
     def forget(self, visitor: str, key: str) -> None:
         """Drop the job, and cancel it if it is live."""
         with self._lock:
             if job := self._jobs.pop((visitor, key), None):
                 self.cancel(job)
+            with suppress(OSError):
+                _mark(visitor, key).unlink()
 
     def ahead_of(self, job: Job) -> int:
         with self._lock:
@@ -134,12 +147,19 @@ class JobQueue:
     def _finish(self, job: Job, state: State) -> None:
         with self._lock:
             job.state, job.work = state, b""
+            if job in self._jobs.values():  # or else the mark is its successor's
+                with suppress(OSError):
+                    job.mark.unlink()
             others = [key for key, old in self._jobs.items() if not old.live and old is not job]
             kept = job.size + sum(self._jobs[key].size for key in others)
             while others and kept > KEPT_BYTES:
                 kept -= self._jobs.pop(others.pop(0)).size
             self._lanes[job.quick].line.remove(job)
             self._serve_next(self._lanes[job.quick])
+
+
+def _mark(visitor: str, key: str) -> Path:
+    return data_folder() / "jobs" / f"{visitor}-{key}"
 
 
 def _follow(job: Job, worker: Worker) -> State:

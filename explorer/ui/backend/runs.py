@@ -2,19 +2,23 @@
 
 import json
 import shutil
+import threading
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 from explorer.paths import data_folder
 from explorer.refusal import Refusal
 from explorer.training.adder import AdderRecipe, AdderTask
 from explorer.training.history import HISTORY_FILE, History
+from explorer.ui.backend.jobs import QUEUE
 from explorer.ui.backend.worker import Tell
 
 FORMAT_VERSION = 1
 RUN_FILE = "run.json"  # written at the click, so a run that is still in line outlasts a restart
 RUNS_PER_VISITOR = 12
 RUNS_IN_ALL = 1000
+_starting = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,27 @@ def new_run(visitor: str, task: AdderTask) -> StoredRun:
             "start the app with CARRYLAB_DATA set to a folder that it may write to."
         ) from error
     return StoredRun(folder)
+
+
+def start(visitor: str, task: AdderTask) -> StoredRun:
+    """Put a run in line, unless the very same one is under way, as after a double click."""
+    with _starting:
+        for run in runs_of(visitor):
+            job = QUEUE.find(visitor, run.name)
+            if job and job.live and not job.stopping and job.about == task.recipe:
+                return run
+        run = new_run(visitor, task)
+        try:
+            resume(visitor, run)
+        except Refusal:
+            run.delete()
+            raise
+        return run
+
+
+def resume(visitor: str, run: StoredRun) -> None:
+    work = partial(train_in_worker, run)
+    QUEUE.submit(visitor, run.name, work, quick=False, about=run.task().recipe)
 
 
 def train_in_worker(run: StoredRun, tell: Tell) -> None:

@@ -15,7 +15,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any, Literal, TypeAlias
+from typing import Any, BinaryIO, Literal, TypeAlias
 
 from explorer.collector import import_for_good
 from explorer.refusal import Refusal
@@ -68,9 +68,12 @@ def serve(preload: Sequence[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a stray print cannot garble a reply
-    orders: SimpleQueue[tuple[bytes, threading.Event]] = SimpleQueue()
-    threading.Thread(target=_listen, args=(orders,), daemon=True).start()
+    # On Windows, loading numpy and its like hangs while any thread waits on standard input.
+    requests = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     import_for_good(*preload)
+    orders: SimpleQueue[tuple[bytes, threading.Event]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, orders), daemon=True).start()
 
     def reply(kind: str, content: object) -> None:
         pickle.dump((kind, pickle.dumps(content)), replies)
@@ -80,11 +83,11 @@ def serve(preload: Sequence[str]) -> None:
         _do(*orders.get(), reply)
 
 
-def _listen(orders: SimpleQueue[tuple[bytes, threading.Event]]) -> None:
+def _listen(requests: BinaryIO, orders: SimpleQueue[tuple[bytes, threading.Event]]) -> None:
     stop = threading.Event()
     try:
         while True:
-            if work := pickle.load(sys.stdin.buffer):
+            if work := pickle.load(requests):
                 stop = threading.Event()
                 orders.put((work, stop))
             else:

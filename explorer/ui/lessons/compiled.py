@@ -8,16 +8,17 @@ from explorer.catalog import settings_for
 from explorer.problems.selection import Sample
 from explorer.runtime.report import Report
 from explorer.ui.backend import models
+from explorer.ui.shell.shared_state import query_for
 from explorer.ui.views.lesson import Lesson, Outcome
 from explorer.ui.widgets.exhibits import watch
 
-RIPPLE = settings_for("ripple", 3)
+RIPPLE, PROBLEM = settings_for("ripple", 3), "478+365"
 PROBLEMS = 500
 CHOICES = FEW, MOST, ALL = "Fewer than half", "Most, but not all", "Every one"
 
 
-def figure(predicted: bool) -> None:
-    watch(RIPPLE, "478+365", "compiled")
+def player() -> None:
+    watch(RIPPLE, PROBLEM)
 
 
 @cached({}, condition=threading.Condition())  # a whole class clicks at once
@@ -51,7 +52,7 @@ LESSON = Lesson(
     question=f"This one, `ripple`, was never trained. We set it {PROBLEMS} sums, differences and "
     f"products of numbers with up to {RIPPLE.size} digits. How many will it get right?",
     choices=CHOICES,
-    figure=figure,
+    figure=player,
     outcome=outcome,
-    further=("Graph", "See the program", {"model": "ripple", "digits": "3", "ops": "+-*"}),
+    further=("Graph", "See the program", query_for(RIPPLE, PROBLEM)),
 )

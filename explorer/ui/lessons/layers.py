@@ -1,8 +1,9 @@
 """Paying with layers."""
 
 from explorer.catalog import settings_for
+from explorer.ui.shell.shared_state import query_for
 from explorer.ui.views.lesson import Lesson, Outcome
-from explorer.ui.widgets.exhibits import compare, exhibit_tabs, sizes, watch
+from explorer.ui.widgets.exhibits import compare, sizes, watch
 
 NARROW, WIDE = 3, 12
 CHOICES = SAME, ONE_EACH, IN_PROPORTION = (
@@ -12,17 +13,12 @@ CHOICES = SAME, ONE_EACH, IN_PROPORTION = (
 )
 
 
-def figure(predicted: bool) -> None:
-    def player() -> None:
-        watch(settings_for("ripple", NARROW, "+"), "999+1", "layers")
+def player() -> None:
+    watch(settings_for("ripple", NARROW, "+"), "999+1")
 
-    def chart() -> None:
-        compare(["ripple"], range(1, WIDE + 1), ["layers"], "+")
 
-    if predicted:
-        exhibit_tabs("layers", {"Layers against digits": chart, "Watch it": player})
-    else:
-        player()
+def chart() -> None:
+    compare(["ripple"], range(1, WIDE + 1), ["layers"], "+")
 
 
 def outcome() -> Outcome:
@@ -49,11 +45,12 @@ LESSON = Lesson(
     question=f"This `ripple` adds numbers of {NARROW} digits. How many layers will it need for "
     f"{WIDE} digits?",
     choices=CHOICES,
-    figure=figure,
+    figure=player,
     outcome=outcome,
+    evidence={"Layers against digits": chart, "Watch it": player},
     further=(
         "Carry",
         f"Watch {WIDE} digits",
-        {"model": "ripple", "digits": str(WIDE), "ops": "+", "problem": "9" * WIDE + "+1"},
+        query_for(settings_for("ripple", WIDE, "+"), "9" * WIDE + "+1"),
     ),
 )

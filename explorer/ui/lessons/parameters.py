@@ -4,8 +4,9 @@ from explorer.catalog import settings_for
 from explorer.compiler.sizes import FLOAT_BYTES
 from explorer.problems.arithmetic.problem import OPERATORS
 from explorer.scaling.measures import amount
+from explorer.ui.shell.shared_state import query_for
 from explorer.ui.views.lesson import Lesson, Outcome
-from explorer.ui.widgets.exhibits import compare, exhibit_tabs, sizes, watch
+from explorer.ui.widgets.exhibits import compare, sizes, watch
 
 NARROW, WIDE = 2, 6
 CHOICES = FEW, THOUSANDS, MILLIONS = (
@@ -15,17 +16,12 @@ CHOICES = FEW, THOUSANDS, MILLIONS = (
 )
 
 
-def figure(predicted: bool) -> None:
-    def player() -> None:
-        watch(settings_for("lookup", NARROW), "78*65", "parameters")
+def player() -> None:
+    watch(settings_for("lookup", NARROW), "78*65")
 
-    def chart() -> None:
-        compare(["lookup", "ripple"], range(1, WIDE + 1), ["parameters"], axes="Log")
 
-    if predicted:
-        exhibit_tabs("parameters", {"Parameters against digits": chart, "Watch it": player})
-    else:
-        player()
+def chart() -> None:
+    compare(["lookup", "ripple"], range(1, WIDE + 1), ["parameters"], axes="Log")
 
 
 def outcome() -> Outcome:
@@ -53,7 +49,12 @@ LESSON = Lesson(
     question=f"This `lookup` knows every problem with numbers of up to {NARROW} digits. How many "
     f"parameters would it need for {WIDE} digits?",
     choices=CHOICES,
-    figure=figure,
+    figure=player,
     outcome=outcome,
-    further=("Scaling", "Plan a budget", {"view": "Budget", "ops": "+-*"}),
+    evidence={"Parameters against digits": chart, "Watch it": player},
+    further=(
+        "Scaling",
+        "Plan a budget",
+        query_for(settings_for("lookup", NARROW)) | {"view": "Budget"},
+    ),
 )

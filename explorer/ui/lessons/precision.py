@@ -9,12 +9,14 @@ from explorer.calculators.lookahead import BLOCK
 from explorer.catalog import settings_for
 from explorer.figures.measured.curves import curves
 from explorer.scaling.series import Series
+from explorer.ui.shell.shared_state import query_for
 from explorer.ui.views.lesson import Lesson, Outcome
 from explorer.ui.widgets.charts import show_chart
-from explorer.ui.widgets.exhibits import CHART_HEIGHT, exhibit_tabs, sizes, watch
+from explorer.ui.widgets.exhibits import CHART_HEIGHT, sizes, watch
 
 NAMES = "ripple", "lookahead"
 WIDTHS, ASKED, SUMS = (4, 8, 10, 12, 16), 12, 50
+PACKED, PROBLEM = settings_for("lookahead", ASKED, "+"), "345678912345+154321087655"
 CHOICES = BOTH, RIPPLE, LOOKAHEAD, NEITHER = "Both", "Only ripple", "Only lookahead", "Neither"
 
 
@@ -48,14 +50,8 @@ def chart() -> None:
     show_chart(figure, "precision", "Right answers in bfloat16, against digits")
 
 
-def figure(predicted: bool) -> None:
-    def player() -> None:
-        watch(settings_for("lookahead", ASKED, "+"), "345678912345+154321087655", "precision")
-
-    if predicted:
-        exhibit_tabs("precision", {"After rounding": chart, "Watch it": player})
-    else:
-        player()
+def player() -> None:
+    watch(PACKED, PROBLEM)
 
 
 def outcome() -> Outcome:
@@ -84,11 +80,12 @@ LESSON = Lesson(
     question=f"In float32, `ripple` and `lookahead` are both exact. We switch them to bfloat16 "
     f"and set {SUMS} sums of up to {ASKED} digits. Which still get every one right?",
     choices=CHOICES,
-    figure=figure,
+    figure=player,
     outcome=outcome,
+    evidence={"After rounding": chart, "Watch it": player},
     further=(
         "Run",
         "Break a model",
-        {"view": "Break it", "model": "lookahead", "digits": str(ASKED), "ops": "+"},
+        query_for(PACKED, PROBLEM) | {"view": "Break it", "damage": "Cast to bfloat16"},
     ),
 )

@@ -8,11 +8,13 @@ from explorer.catalog import settings_for
 from explorer.figures.inside.allocation import allocation_map
 from explorer.figures.inside.registers import registers
 from explorer.ui.backend import models
+from explorer.ui.shell import linked
+from explorer.ui.shell.shared_state import query_for
 from explorer.ui.views.lesson import Lesson, Outcome
 from explorer.ui.widgets.charts import show_chart
-from explorer.ui.widgets.exhibits import exhibit_tabs, own_problem
+from explorer.ui.widgets.exhibits import own_problem
 
-RIPPLE = settings_for("ripple", 3, "+")
+RIPPLE, PROBLEM = settings_for("ripple", 3, "+"), "478+365"
 CHOICES = FEWER, AS_MANY, MORE = (
     "Fewer values than registers",
     "Exactly one for each register",
@@ -23,8 +25,10 @@ CHOICES = FEWER, AS_MANY, MORE = (
 def bank() -> None:
     plan = models.load_compiled(RIPPLE).plan
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        typed = own_problem("478+365", "registers")
-        layer = st.slider("Registers of the = token, after layer", 0, len(plan.layers), 3)
+        typed = own_problem(PROBLEM)
+        layer = linked.slider(
+            "Registers of the = token, after layer", "layer", 0, len(plan.layers), 3
+        )
     traced = models.run(RIPPLE, typed)
     st.html(registers(plan, traced.residual[:, traced.writing_positions[0]], layer))
     st.caption("A bold edge marks a new value. A free register may still hold an old one.")
@@ -36,13 +40,6 @@ def lifetimes() -> None:
     )
     alt = "Which value holds each register, from layer to layer"
     show_chart(figure, "registers", alt, least_width=640)
-
-
-def figure(predicted: bool) -> None:
-    if predicted:
-        exhibit_tabs("registers", {"Who holds each register": lifetimes, "Their values": bank})
-    else:
-        bank()
 
 
 def outcome() -> Outcome:
@@ -69,7 +66,8 @@ LESSON = Lesson(
     question="Move the slider to follow one addition through the layers. From the first layer to "
     "the last, how many different named values does it use?",
     choices=CHOICES,
-    figure=figure,
+    figure=bank,
     outcome=outcome,
-    further=("Allocation", "Explore the map", {"model": "ripple", "digits": "3", "ops": "+"}),
+    evidence={"Who holds each register": lifetimes, "Their values": bank},
+    further=("Allocation", "Explore the map", query_for(RIPPLE, PROBLEM)),
 )

@@ -7,9 +7,11 @@ import streamlit as st
 from explorer.catalog import settings_for
 from explorer.problems.domain import Attempt
 from explorer.ui.backend import models
+from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain
+from explorer.ui.shell.shared_state import query_for
 from explorer.ui.views.lesson import Lesson, Outcome
-from explorer.ui.widgets.exhibits import compare, exhibit_tabs, sizes, watch
+from explorer.ui.widgets.exhibits import compare, sizes, watch
 
 SCRATCHPAD, PROBLEM = settings_for("scratchpad", 3), "478+365"
 FIRST_CARRY = 1  # its place among the written tokens
@@ -30,9 +32,7 @@ def with_first_carry(carry: int) -> Attempt:
 
 
 def forgery() -> None:
-    carry = st.pills(
-        "Replace the first carry with", range(10), default=0, required=True, key="forged-carry"
-    )
+    carry = linked.choice(st.pills, "Replace the first carry with", "carry", range(10))
     honest = models.run(SCRATCHPAD, PROBLEM)
     split = honest.model.vocabulary.pattern.findall
     st.metric("Left alone, it writes", plain(" ".join(split(honest.attempt.written))), border=True)
@@ -41,18 +41,13 @@ def forgery() -> None:
     st.metric("After the change, it writes", " ".join(forged), border=True)
 
 
-def figure(predicted: bool) -> None:
-    def player() -> None:
-        watch(SCRATCHPAD, PROBLEM, "tokens")
+def player() -> None:
+    watch(SCRATCHPAD, PROBLEM)
 
-    def chart() -> None:
-        names = ["ripple", "lookahead", "scratchpad"]
-        compare(names, (2, 3, 4, 6, 8, WIDE), ["layers", "sequential_steps"])
 
-    if predicted:
-        exhibit_tabs("tokens", {"Forge a carry": forgery, "The bill": chart, "Watch it": player})
-    else:
-        player()
+def chart() -> None:
+    names = ["ripple", "lookahead", "scratchpad"]
+    compare(names, (2, 3, 4, 6, 8, WIDE), ["layers", "sequential_steps"])
 
 
 def outcome() -> Outcome:
@@ -80,17 +75,12 @@ LESSON = Lesson(
     question=f"While it works on `{PROBLEM}`, we rub out its first carry, `[1]`, put `[0]` in "
     "its place, and let it go on. What answer will it give?",
     choices=CHOICES,
-    figure=figure,
+    figure=player,
     outcome=outcome,
+    evidence={"Forge a carry": forgery, "The bill": chart, "Watch it": player},
     further=(
         "Run",
         "Edit other tokens",
-        {
-            "view": "Break it",
-            "model": "scratchpad",
-            "digits": "3",
-            "problem": PROBLEM,
-            "ops": "+-*",
-        },
+        query_for(SCRATCHPAD, PROBLEM) | {"view": "Break it", "damage": "Edit a written token"},
     ),
 )

@@ -14,17 +14,19 @@ STORY = EXAMPLES["Large numbers"]
 CHOICES = STILL, MOST, FEW = "Nearly all, still", "Most", "Fewer than half"
 
 
-def figure(predicted: bool) -> None:
-    if predicted:
-        show_wording_experiment(CHART_HEIGHT, with_finding=False)
-    else:
-        st.markdown(f"> {plain(STORY)}")
-        show_tool(STORY, compiled=False)
+def example() -> None:
+    st.markdown(f"> {plain(STORY)}")
+    show_tool(STORY, compiled=False)
+
+
+def chart() -> None:
+    show_wording_experiment(CHART_HEIGHT, with_finding=False)
 
 
 def outcome() -> Outcome:
     few, full = (run.scores for run in experiment("wording").runs.values())
     slight, (total, correct) = few["slight"].accuracy, results(TOOL)[REAL_PROBLEMS].score
+    longer = results(TOOL)["GSM8K test"].score
     return Outcome(
         STILL if slight >= 0.9 else MOST if slight >= 0.5 else FEW,
         f"It fell from {few[OWN_WORDING].accuracy:.0%} to {slight:.0%}. The calculator never "
@@ -32,8 +34,9 @@ def outcome() -> Outcome:
         "The first test was a **random split**: new numbers and names in the *same four "
         "sentences*. It could not tell reading from spotting a pattern.\n\n"
         f"Taught varied wording, the same small model gets {full['slight'].accuracy:.0%}. Even so, "
-        f"our full-size one gets only {percent(correct, total)} of problems that people wrote. "
-        "Ask of any score: how unlike the lessons was the test?",
+        f"on problems that people wrote, our full-size one gets {percent(correct, total)} of the "
+        f"one-step ones in MAWPS and {percent(longer.correct, longer.total)} of the longer ones in "
+        "GSM8K. Ask of any score: how unlike the lessons was the test?",
     )
 
 
@@ -47,7 +50,8 @@ LESSON = Lesson(
     question="We taught a small one on four sentence patterns, and it aced its held-out test. "
     "Then we reworded the problems slightly. How many does it get right now?",
     choices=CHOICES,
-    figure=figure,
+    figure=example,
     outcome=outcome,
-    further=("Word problems", "Try to fool it", {}),
+    evidence={"The experiment": chart},
+    further=("Word problems", "Try to fool it", {"story": STORY}),
 )

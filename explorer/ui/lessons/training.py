@@ -11,7 +11,7 @@ from explorer.ui.backend.stories import probes_of, story_of
 from explorer.ui.views.lesson import Lesson, Outcome
 from explorer.ui.widgets.carry import play
 from explorer.ui.widgets.charts import show_chart
-from explorer.ui.widgets.exhibits import CHART_HEIGHT, exhibit_tabs, own_problem, watch
+from explorer.ui.widgets.exhibits import CHART_HEIGHT, own_problem, watch
 
 COMPILED, TRAINED = settings_for("reversed-adder", 3, "+"), settings_for("trained-adder")
 PROBLEM = "478+365"
@@ -39,17 +39,12 @@ def chart() -> None:
 
 
 def side_by_side() -> None:
-    typed = own_problem(PROBLEM, "training")
+    typed = own_problem(PROBLEM)
     play([story_of(each, typed) for each in (COMPILED, TRAINED)], "lesson-race", autoplay=True)
 
 
-def figure(predicted: bool) -> None:
-    if predicted:
-        exhibit_tabs(
-            "training", {"What probes read": chart, "Compiled beside trained": side_by_side}
-        )
-    else:
-        watch(COMPILED, PROBLEM, "training")
+def player() -> None:
+    watch(COMPILED, PROBLEM)
 
 
 def outcome() -> Outcome:
@@ -76,7 +71,8 @@ LESSON = Lesson(
     question="Nobody told `trained-adder` about carries. As it chooses each digit, how often can "
     "a probe tell whether a carry is coming in?",
     choices=CHOICES,
-    figure=figure,
+    figure=player,
     outcome=outcome,
-    further=("Train", "Train your own", {}),
+    evidence={"What probes read": chart, "Compiled beside trained": side_by_side},
+    further=("Train", "Train your own", {"view": "Train and watch"}),
 )

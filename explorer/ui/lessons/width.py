@@ -1,24 +1,20 @@
 """Paying with width, which shows in multiplication."""
 
 from explorer.catalog import settings_for
+from explorer.ui.shell.shared_state import query_for
 from explorer.ui.views.lesson import Lesson, Outcome
-from explorer.ui.widgets.exhibits import compare, exhibit_tabs, sizes, watch
+from explorer.ui.widgets.exhibits import compare, sizes, watch
 
 NARROW, WIDE = 4, 32
 CHOICES = LAYERS, NEURONS, ALIKE = "Its layers", "Its neurons in each layer", "Both about alike"
 
 
-def figure(predicted: bool) -> None:
-    def player() -> None:
-        watch(settings_for("lookahead", NARROW), "4789*3657", "width")
+def player() -> None:
+    watch(settings_for("lookahead", NARROW), "4789*3657")
 
-    def chart() -> None:
-        compare(["ripple", "lookahead"], (NARROW, 8, 16, 24, WIDE), ["layers", "mlp_width"])
 
-    if predicted:
-        exhibit_tabs("width", {"Layers and neurons": chart, "Watch it": player})
-    else:
-        player()
+def chart() -> None:
+    compare(["ripple", "lookahead"], (NARROW, 8, 16, 24, WIDE), ["layers", "mlp_width"])
 
 
 def outcome() -> Outcome:
@@ -51,7 +47,12 @@ LESSON = Lesson(
     question=f"This `lookahead` multiplies numbers of {NARROW} digits. If we build it for {WIDE} "
     "digits, which grows by the larger factor?",
     choices=CHOICES,
-    figure=figure,
+    figure=player,
     outcome=outcome,
-    further=("Allocation", "See its layers", {"model": "lookahead", "digits": "12", "ops": "+-*"}),
+    evidence={"Layers and neurons": chart, "Watch it": player},
+    further=(
+        "Allocation",
+        "See its layers",
+        query_for(settings_for("lookahead", 12)) | {"part": "Neurons and heads"},
+    ),
 )

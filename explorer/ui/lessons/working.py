@@ -6,26 +6,20 @@ from explorer.training.school_results import experiment
 from explorer.ui.views.lesson import Lesson, Outcome
 from explorer.ui.views.school import stream_working
 from explorer.ui.widgets.charts import show_chart
-from explorer.ui.widgets.exhibits import CHART_HEIGHT, exhibit_tabs, own_problem
+from explorer.ui.widgets.exhibits import CHART_HEIGHT, own_problem
 
 CHOICES = WORKING, ANSWERS, NEITHER = "The one shown working", "The one shown answers", "A tie"
+PROBLEM = "347 * 28"
 TIE = 0.05
 
 
 def show_model() -> None:
-    stream_working(parse(own_problem("347 * 28", "working")))
+    stream_working(parse(own_problem(PROBLEM)))
 
 
 def show_experiment() -> None:
     chart = working_or_not(experiment("working").runs, CHART_HEIGHT)
     show_chart(chart, "working", "Accuracy by family with working and with answers only")
-
-
-def figure(predicted: bool) -> None:
-    if predicted:
-        exhibit_tabs("working", {"The experiment": show_experiment, "Working": show_model})
-    else:
-        show_model()
 
 
 def outcome() -> Outcome:
@@ -52,7 +46,8 @@ LESSON = Lesson(
     question="We briefly train two smaller models. One is shown working. The other is shown only "
     "answers, but six times as many problems. Which does better on new ones?",
     choices=CHOICES,
-    figure=figure,
+    figure=show_model,
     outcome=outcome,
-    further=("Scratchpad", "Set it your own problems", {}),
+    evidence={"The experiment": show_experiment, "Working": show_model},
+    further=("Scratchpad", "Set it your own problems", {"school": PROBLEM}),
 )

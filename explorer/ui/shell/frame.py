@@ -7,6 +7,9 @@ import streamlit as st
 from explorer import preload
 from explorer.catalog import Settings
 from explorer.paths import APP, ASSETS, HOME_PAGE
+from explorer.serving import keep_address_private
+from explorer.ui.shell.link import link
+from explorer.ui.shell.messages import show_refusal
 from explorer.ui.shell.shared_state import enter_page, shared
 from explorer.ui.shell.sidebar import draw_sidebar
 
@@ -16,6 +19,7 @@ def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
 
     A page that picks its own models has no `sidebar`, but still hands the settings on.
     """
+    keep_address_private()  # for an app that `streamlit run` started
     logo = str(ASSETS / "logo.svg")
     st.set_page_config(
         title if title == "Carry Lab" else f"{title} · Carry Lab",
@@ -28,7 +32,9 @@ def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
     with st.container(horizontal=True, key="heading"):
         st.title(title, anchor=False, width="content")
         st.markdown(lead, width="content")
-        enter_page(title)  # any complaint about the link appears here
+        enter_page(title)
+        for complaint in shared().complaints:
+            show_refusal(complaint)
     if sidebar:
         st.logo(logo, size="large")
         draw_sidebar()
@@ -43,8 +49,11 @@ def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
 
 
 def page_link(name: str, label: str | None = None, icon: str | None = None, **query: str) -> None:
-    """Link to the page called `name`, keeping the shared settings unless `query` changes them."""
-    parameters = shared().link | query
+    """Link to the page called `name`, as the visitor left it or else as `query` says.
+
+    A query that names a model leaves nothing to chance: what it omits is at its default.
+    """
+    parameters = link().stamped(query or shared().query, menu=not query)
     st.page_link(_pages()[name], label=label or name, icon=icon, query_params=parameters)
 
 

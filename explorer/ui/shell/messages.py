@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.refusal import Refusal
 
@@ -19,12 +20,17 @@ def plain(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", _TRIGGERS.sub(_WORD_JOINER, " ".join(text.split())))
 
 
+def show_refusal(message: str) -> None:
+    st.error(plain(message), icon=":material/block:")
+
+
 @contextmanager
-def refusals(stop: bool = True) -> Iterator[None]:
-    """Show a refusal raised inside. Unless told otherwise, the page ends there."""
+def refusals(stop: bool = True, within: DeltaGenerator | None = None) -> Iterator[None]:
+    """Show a refusal raised inside, here or `within`. By default the page ends there."""
     try:
         yield
     except Refusal as refusal:
-        st.error(plain(str(refusal)), icon=":material/block:")
+        with within or nullcontext():
+            show_refusal(str(refusal))
         if stop:
             st.stop()

@@ -1,42 +1,47 @@
-"""The calculator, width, operators and problem that every page shares, and the URL keeps.
+"""The model, its settings and the problem, which every page shares. They are kept in the link."""
 
-Streamlit can bind a widget to the URL itself, but it replaces a bad value in silence, and each
-page has its own widgets. So the values live here, and widgets only show and change them.
-"""
-
-import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import streamlit as st
 
-from explorer.calculators.calculator import WIDEST_PROJECTION
-from explorer.catalog import Settings, settings_for
-from explorer.problems.arithmetic.problem import OPERATORS, read_operators
-from explorer.problems.typed import MAX_CHARACTERS, quoted
+from explorer import catalog
+from explorer.catalog import Entry, Settings, settings_for
+from explorer.problems.typed import quoted
+from explorer.programs.program import Program
+from explorer.programs.settings import Option, Values
 from explorer.refusal import Refusal
 from explorer.ui.backend.models import pickable
-from explorer.ui.shell.messages import refusals
+from explorer.ui.shell.link import link
+from explorer.ui.shell.linked import whole_number
 
-LINK_KEYS = ("model", "digits", "ops", "problem")
-Shown = TypeVar("Shown")
+MODEL, PROBLEM = "model", "problem"
+
+
+@dataclass
+class Wishes:
+    """What the visitor has asked of the models that do one job."""
+
+    values: Values = field(default_factory=dict)  # a setting that is missing has its default
+    typed: str | None = None  # a problem of their own, which no change of settings touches
+    example: int = 0  # otherwise, which of the model's examples
 
 
 @dataclass
 class SharedState:
-    model: str = "ripple"
-    digits: int = 3
-    ops: str = OPERATORS
-    typed: str | None = None  # a problem of the visitor's own, which no change of settings touches
-    example: int = 0  # otherwise, which of the model's examples
-    link: dict[str, str] = field(default_factory=dict)  # what we last wrote into the URL
-    page: str = ""
-    arrived: bool = True  # whether this run is the first on its page
+    entry: Entry = field(default_factory=lambda: catalog.entry("ripple"))
+    complaints: list[str] = field(default_factory=list)  # about the last link or choice
+    _by_job: dict[str, Wishes] = field(default_factory=dict)
+
+    @property
+    def wishes(self) -> Wishes:
+        program = self.entry.program
+        return self._by_job.setdefault(program.job if program else "arithmetic", Wishes())
 
     @property
     def settings(self) -> Settings:
-        return settings_for(self.model, digits=self.digits, ops=self.ops)
+        return settings_for(self.entry.name, **self.wishes.values)
 
     @property
     def examples(self) -> tuple[str, ...]:
@@ -46,77 +51,114 @@ class SharedState:
 
     @property
     def problem(self) -> str:
-        if self.typed is not None:
-            return self.typed
-        examples = self.examples or ("",)
-        return examples[self.example if self.example < len(examples) else 0]
+        wishes, examples = self.wishes, self.examples or ("",)
+        if wishes.typed is not None:
+            return wishes.typed
+        return examples[wishes.example if wishes.example < len(examples) else 0]
+
+    @property
+    def query(self) -> dict[str, str]:
+        """A model that is too large to build has no examples, and so no problem to name."""
+        has_problem = self.wishes.typed is not None or self.examples
+        return query_for(self.settings, self.problem if has_problem else None)
+
+    def choose_model(self, name: str) -> None:
+        """A problem of the visitor's own comes along, unless it is for another job."""
+        known = {model.lower(): model for model in pickable()}
+        if name.strip().lower() not in known:
+            choices = ", ".join(pickable())
+            raise Refusal(f"The link names the model {quoted(name)}; choose one of {choices}.")
+        before, self.entry = self.wishes, catalog.entry(known[name.strip().lower()])
+        values = self.wishes.values
+        if (program := self.entry.program) and program.size.name in values:
+            size = program.size
+            values[size.name] = max(size.smallest, min(int(values[size.name]), size.largest))
+        if self.wishes is not before and not self._reads(self.wishes.typed):
+            self.wishes.typed = None
+        if self._reads(before.typed):
+            self.wishes.typed = before.typed
+
+    def choose_size(self, program: Program, word: str) -> None:
+        size, wanted = program.size, whole_number(word)
+        if wanted is None or not size.smallest <= wanted <= size.largest_counted:
+            raise Refusal(
+                f"{program.name} takes {size.smallest} to {size.largest_counted:,} {size.unit}, "
+                f"not {quoted(word)}; this page shows {self.settings.size:,} instead."
+            )
+        self.wishes.values[size.name] = wanted
+
+    def choose_option(self, program: Program, option: Option, word: str) -> None:
+        """A link may also list some that only other models offer."""
+        word = word.replace(" ", "+") if "+" in option.choices else word  # as a URL has it
+        rivals = [o for p in catalog.programs() for o in p.options if o.name == option.name]
+        widest = max(rivals, key=lambda rival: len(rival.choices)) if option.several else option
+        self.wishes.values[option.name] = widest.read(word, program.name)
+
+    def choose_problem(self, typed: str) -> None:
+        self.wishes.typed = typed
+
+    def choose_example(self, index: int) -> None:
+        self.wishes.typed, self.wishes.example = None, index
+
+    def follow(self, asked: dict[str, str]) -> None:
+        """What a link leaves out stays as it is, unless the link names a model."""
+        if MODEL in asked:
+            with self.complaining():
+                self.choose_model(asked[MODEL])
+                self.wishes.values.clear()
+                self.choose_example(0)
+        if program := self.entry.program:
+            if program.size.name in asked:
+                with self.complaining():
+                    self.choose_size(program, asked[program.size.name])
+            for option in (option for option in program.options if option.name in asked):
+                with self.complaining():
+                    self.choose_option(program, option, asked[option.name])
+        if asked.get(PROBLEM) in self.examples:
+            self.choose_example(self.examples.index(asked[PROBLEM]))
+        elif PROBLEM in asked:
+            self.choose_problem(asked[PROBLEM])
+
+    @contextmanager
+    def complaining(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.complaints.append(str(refusal))
+
+    def _reads(self, typed: str | None) -> bool:
+        with suppress(Refusal):
+            return typed is not None and bool(self.settings.domain.read(typed))
+        return False
 
 
 def shared() -> SharedState:
-    state: SharedState = st.session_state.setdefault("shared", SharedState())
+    if "shared" not in st.session_state:
+        st.session_state.shared = SharedState()
+    state: SharedState = st.session_state.shared
     return state
 
 
-def shown_in(key: str, value: Shown) -> Shown:
-    """Put `value` into the widget called `key`. Pass what this returns as the widget's default.
-
-    The browser is told of a set value only once, so a widget whose script arrives a rerun late
-    would miss it and show its default. Setting it on every run would wipe what is being typed.
-    """
-    if shared().arrived or st.session_state.get(key) != value:
-        st.session_state[key] = value
-    return value
+def query_for(settings: Settings, problem: str | None = None) -> dict[str, str]:
+    """The part of a link that names this model, and this problem or else its first example."""
+    values = {name: str(value) for name, value in settings.values.items()}
+    return {MODEL: settings.name, **values, **({} if problem is None else {PROBLEM: problem})}
 
 
 def enter_page(page: str) -> None:
-    """Take over a URL that we did not write ourselves, and write the current one."""
-    state = shared()
-    state.arrived, state.page = state.page != page, page
-    if (link := _linked()) != state.link:
-        _follow(link, state)
-    state.link = {
-        "model": state.model,
-        "digits": str(state.digits),
-        "ops": state.ops,
-        "problem": state.problem[: MAX_CHARACTERS + 1],  # still refused, but fit for a URL
-    }
-    if link != state.link:
-        st.query_params.update(state.link)
+    """Take the visitor's choices, follow any new link, and send out the address."""
+    state, kept = shared(), link()
+    earlier, moment = len(state.complaints), (kept.visit, kept.choices)
+    # A choice that comes with a link was made before leaving the page, or after going Back on it.
+    if page != kept.page:
+        kept.listen()
+    state.follow(kept.enter(page, _shared_names()))
+    kept.listen()
+    if moment != (kept.visit, kept.choices):
+        del state.complaints[:earlier]
+    kept.publish(state.query)
 
 
-def with_plus(linked: str) -> str:
-    """`?problem=78+65` arrives as two numbers and a space."""
-    return re.sub(r"^(\d+) (\d+)$", r"\1+\2", linked)
-
-
-def _linked() -> dict[str, str]:
-    return {key: st.query_params[key] for key in LINK_KEYS if key in st.query_params}
-
-
-def _follow(link: dict[str, str], state: SharedState) -> None:
-    with refusals(stop=False):
-        name = link.get("model", state.model).strip().lower()
-        known = {model.lower(): model for model in pickable()}
-        if name not in known:
-            choices = ", ".join(pickable())
-            raise Refusal(f"The link names the model {quoted(name)}; choose one of {choices}.")
-        if known[name] != state.model:
-            state.model = known[name]
-            state.digits = settings_for(state.model).size or state.digits
-    with refusals(stop=False):
-        digits = link.get("digits", str(state.digits)).strip()
-        if not re.fullmatch("[0-9]{1,2}", digits) or not 1 <= int(digits) <= WIDEST_PROJECTION:
-            raise Refusal(
-                f"The link asks for a width of {quoted(digits)}, but widths run from 1 to "
-                f"{WIDEST_PROJECTION} digits; this page shows {state.digits} instead."
-            )
-        state.digits = int(digits)
-    # In a URL, a bare plus sign stands for a space.
-    with refusals(stop=False):
-        state.ops = read_operators(link.get("ops", state.ops).replace(" ", "+"))
-    if "problem" in link:
-        problem = with_plus(link["problem"])
-        if problem in state.examples:
-            state.typed, state.example = None, state.examples.index(problem)
-        else:
-            state.typed = problem
+def _shared_names() -> set[str]:
+    settings = (name for program in catalog.programs() for name in program.values())
+    return {MODEL, PROBLEM, *settings}

@@ -1,65 +1,70 @@
-"""Where the calculator, its width and its operators are chosen."""
+"""Where the model is chosen, with whatever settings it declares."""
 
 import streamlit as st
 
 from explorer import catalog
-from explorer.calculators.calculator import Calculator
-from explorer.problems.arithmetic.problem import OPERATORS
+from explorer.programs.program import Program
+from explorer.programs.settings import Option
 from explorer.ui.backend.models import pickable
+from explorer.ui.shell.link import Words, link
 from explorer.ui.shell.messages import plain
-from explorer.ui.shell.shared_state import shared, shown_in
+from explorer.ui.shell.shared_state import MODEL, SharedState, shared
 
-OPERATOR_LABELS = {"+": r"\+", "-": "−", "*": "×"}
-SLIDER_DIGITS = 32  # also for lookup, whose refusal is a lesson in itself
+LONGEST_SLIDER = 100  # beyond this a pointer cannot hit every size, so it is typed
+SHORTEST_SLIDER = 32  # if larger sizes can be counted: their refusal is a lesson in itself
 
 
 def draw_sidebar() -> None:
     state = shared()
-    entry = catalog.entry(state.model).program
-    calculator = entry if isinstance(entry, Calculator) else None
-    shown = state.settings.values or state.settings.domain.settings
-    st.sidebar.radio(
+    with st.sidebar:
+        _pick_model(state)
+        if program := state.entry.program:
+            _pick_size(state, program)
+            for option in program.options:
+                if len(option.choices) > 1:
+                    _pick_option(state, program, option)
+
+
+def _pick_model(state: SharedState) -> None:
+    names, name = pickable(), state.entry.name
+    st.radio(
         "Calculator",
-        pickable(),
-        pickable().index(shown_in("model", state.model)),
-        captions=[plain(f"pays with {catalog.entry(name).pays_with}") for name in pickable()],
+        names,
+        names.index(name),
+        captions=[plain(f"pays with {catalog.entry(each).pays_with}") for each in names],
         format_func=plain,
-        key="model",
-        on_change=_take_model,
+        key=link().widget(MODEL, (name,), lambda words: state.choose_model(*words)).key,
     )
-    st.sidebar.slider(
-        "Width in digits",
-        1,
-        max(SLIDER_DIGITS, state.digits, calculator.max_digits if calculator else 0),
-        shown_in("digits", int(shown["digits"])),
-        key="digits",
-        on_change=_take_digits,
-        disabled=not calculator,
-    )
-    st.sidebar.segmented_control(
-        "Operators",
-        list(OPERATORS),
-        selection_mode="multi",
-        default=shown_in("ops", list(str(shown["ops"]))),
-        format_func=OPERATOR_LABELS.__getitem__,
-        key="ops",
-        on_change=_take_operators,
+
+
+def _pick_size(state: SharedState, program: Program) -> None:
+    def take(words: Words) -> None:
+        with state.complaining():
+            state.choose_size(program, "".join(words))
+
+    size, value = program.size, int(state.settings.values[program.size.name])
+    top = max(size.largest, value, min(SHORTEST_SLIDER, size.largest_counted))
+    key = link().widget(size.name, (str(value),), take, (size.smallest, top)).key
+    if top > LONGEST_SLIDER:
+        st.number_input(
+            plain(size.label), value=value, key=key, help=f"{size.smallest} to {top:,} {size.unit}"
+        )
+    elif top > size.smallest:
+        st.slider(plain(size.label), size.smallest, top, value, key=key)
+
+
+def _pick_option(state: SharedState, program: Program, option: Option) -> None:
+    def take(words: Words) -> None:
+        if words:  # the last one cannot be switched off
+            state.choose_option(program, option, "".join(words))
+
+    picked = option.picked(str(state.settings.values[option.name]))
+    st.segmented_control(
+        plain(option.label),
+        list(option.choices),
+        selection_mode="multi" if option.several else "single",
+        default=picked if option.several else picked[0],
+        format_func=lambda choice: plain(option.choices[choice]),
+        key=link().widget(option.name, tuple(picked), take, tuple(option.choices)).key,
         width="stretch",
-        disabled=not calculator or len(calculator.operators) == 1,
     )
-
-
-def _take_model() -> None:
-    state = shared()
-    state.model = st.session_state.model
-    if program := catalog.entry(state.model).program:
-        state.digits = min(state.digits, program.size.largest)
-
-
-def _take_digits() -> None:
-    shared().digits = st.session_state.digits
-
-
-def _take_operators() -> None:
-    """The last operator cannot be switched off."""
-    shared().ops = "".join(op for op in OPERATORS if op in st.session_state.ops) or shared().ops

@@ -14,7 +14,7 @@ from explorer.figures.inside.allocation import allocation_map
 from explorer.figures.inside.matrices import LEGIBLE_ROWS, MATRICES, matrix_figure, named_matrix
 from explorer.figures.inside.occupancy import occupancy
 from explorer.ui.backend.models import load_compiled, run
-from explorer.ui.shell.linked import SWITCH, linked
+from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain
 from explorer.ui.widgets.charts import show_chart
 from explorer.ui.widgets.problem_box import problem_box
@@ -26,7 +26,9 @@ LEAST_WIDTH = 900  # pixels, since names need room
 
 def show_map(settings: Settings, controls: DeltaGenerator) -> None:
     plan = load_compiled(settings).plan
-    if controls.toggle("Real activations", **linked("activations", SWITCH)):
+    with controls:
+        activations = linked.switch("Real activations", "activations")
+    if activations:
         typed = problem_box()
         traced = run(settings, typed)
         with controls:
@@ -64,16 +66,15 @@ def show_occupancy(settings: Settings) -> None:
 def show_weights(settings: Settings, controls: DeltaGenerator) -> None:
     model = load_compiled(settings)
     compact: dict[str, Any] = {"label_visibility": "collapsed", "width": 165}
-    name = controls.selectbox(
-        "Matrix", list(MATRICES), list(MATRICES).index("gate"), key="matrix", **compact
-    )
-    layer = controls.selectbox(
+    name = linked.choice(controls.selectbox, "Matrix", "matrix", MATRICES, "gate", **compact)
+    layer = linked.choice(
+        controls.selectbox,
         "Layer",
+        "layer",
         range(1, len(model.plan.layers) + 1),
-        _first_carry_layer(model.plan) - 1,
-        format_func="layer {}".format,
+        _first_carry_layer(model.plan),
+        "layer {}".format,
         disabled=not MATRICES[name].in_layer,
-        key="layer",
         **compact,
     )
     matrix = named_matrix(model, layer, name)
@@ -87,7 +88,7 @@ def show_weights(settings: Settings, controls: DeltaGenerator) -> None:
     }
     if len(windows) > 1:
         windows[f"all {used:,} rows"] = slice(None)
-    window = controls.selectbox("Rows", list(windows), **compact)
+    window = linked.choice(controls.selectbox, "Rows", "rows", windows, **compact)
     alt = f"A heatmap of the {name} matrix, with named rows and columns."
     notice = (
         f"**{plain(MATRICES[name].meaning)}** {used:,} of its {matrix.all_rows:,} rows are in use. "

@@ -12,6 +12,7 @@ from explorer.refusal import Refusal
 from explorer.runtime.intervene import CastToBfloat16, Force, Noise, SilenceHead, SilenceStage
 from explorer.runtime.trace import Trace
 from explorer.ui.backend.damage import Damage, EditToken
+from explorer.ui.shell import linked
 
 NOISE_SIZES = (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 0.5, 1.0)
 LONGEST_JOB = 110
@@ -19,36 +20,29 @@ LONGEST_JOB = 110
 Chosen = tuple[Damage, str]  # and a sentence that says what to notice
 
 
-def choose_damage(traced: Trace, plan: Plan | None) -> Chosen:
-    """Offers only the kinds of damage that this model can take."""
+def choose_damage(traced: Trace, plan: Plan | None, to_text: bool = True) -> Chosen:
+    """Offers only the kinds of damage that this model can take; `to_text` too, if asked."""
     kinds: dict[str, Callable[[], Chosen]] = {}
     if plan and (carries := [node for node in plan.graph.nodes if node.role == "carry"]):
         kinds["Force a carry"] = lambda: _force(traced, carries)
     kinds["Silence a head"] = lambda: _silence_head(traced, plan)
     if plan:
         kinds["Silence a stage"] = lambda: _silence_stage(plan)
+    if plan and to_text:
         kinds["Edit a written token"] = lambda: _edit_token(traced)
     kinds["Add noise"] = lambda: _noise(compiled=plan is not None)
     kinds["Cast to bfloat16"] = _cast
-    kind = st.selectbox(
-        "Damage", list(kinds), key="damage", persist_state="session", filter_mode=None
-    )
-    return kinds[kind]()
+    return kinds[linked.choice(st.selectbox, "Damage", "damage", kinds, filter_mode=None)]()
 
 
 def _force(traced: Trace, carries: list[Node]) -> Chosen:
     nodes = {node.name: node for node in sorted(carries, key=lambda node: node.place or 0)}
     with st.container(horizontal=True, wrap=False):
-        node = nodes[st.selectbox("Carry", list(nodes), width="stretch")]
+        node = nodes[linked.choice(st.selectbox, "Carry", "carry", nodes, width="stretch")]
         held = traced[node.name][traced.writing_positions[0]]
         other = next((v for v in (0, 1, -1) if v != held and node.low <= v <= node.high), node.low)
-        value = st.number_input(
-            f"To ({node.low} to {node.high})".replace("-", "−"),
-            node.low,
-            node.high,
-            other,
-            width=110,
-        )
+        label = f"To ({node.low} to {node.high})".replace("-", "−")
+        value = linked.number(label, "value", node.low, node.high, other, node.name, width=130)
     return Force(node.name, value), (
         f"‹{node.name}› now holds {value} whatever the problem. Later steps trust it."
     )
@@ -56,9 +50,12 @@ def _force(traced: Trace, carries: list[Node]) -> Chosen:
 
 def _silence_head(traced: Trace, plan: Plan | None) -> Chosen:
     jobs = {(head.layer, head.head): head.job for head in named_heads(traced, plan)}
-    layer, head = st.selectbox(
+    layer, head = linked.choice(
+        st.selectbox,
         "Head",
-        list(jobs),
+        "head",
+        jobs,
+        spell=lambda at: f"{at[0]}.{at[1]}",
         format_func=lambda at: f"{at[0]}.{at[1]} {shorten(jobs[at], LONGEST_JOB)}",
     )
     job = f", which {shorten(jobs[layer, head], LONGEST_JOB)}," if plan else ""
@@ -67,7 +64,8 @@ def _silence_head(traced: Trace, plan: Plan | None) -> Chosen:
 
 def _silence_stage(plan: Plan) -> Chosen:
     stages = plan.graph.stages
-    stage = st.selectbox("Stage", stages, stages.index("carry") if "carry" in stages else 1)
+    default = "carry" if "carry" in stages else stages[len(stages) // 2]
+    stage = linked.choice(st.selectbox, "Stage", "stage", stages, default)
     return SilenceStage(stage), f"Every node of the stage “{stage}” now holds 0."
 
 
@@ -78,14 +76,20 @@ def _edit_token(traced: Trace) -> Chosen:
         raise Refusal("The model wrote nothing that could be edited; try another problem.")
     first_carry = next((place for place, token in enumerate(written) if token.startswith("[")), 0)
     with st.container(horizontal=True, wrap=False):
-        index = st.selectbox(
-            "Token", range(len(written)), first_carry, lambda at: f"no. {at + 1}: {written[at]}"
+        index = linked.choice(
+            st.selectbox,
+            "Token",
+            "edit",
+            range(len(written)),
+            first_carry,
+            lambda at: f"no. {at + 1}: {written[at]}",
+            lambda at: str(at + 1),
         )
         old = written[index]
         likely = ("[0]", "[1]") if old.startswith("[") else ("0", "1")
         others = [token for token in vocabulary.symbols if token != old]
-        default = next((others.index(token) for token in likely if token in others), 0)
-        token = st.selectbox("Becomes", others, default)
+        default = next((token for token in likely if token in others), None)
+        token = linked.choice(st.selectbox, "Becomes", "becomes", others, default)
     return EditToken(index, token), (
         f"Token {index + 1} is changed from {old} to {token}, and the model writes on. Later "
         "digits go wrong only if it reads that token back."
@@ -93,8 +97,9 @@ def _edit_token(traced: Trace) -> Chosen:
 
 
 def _noise(compiled: bool) -> Chosen:
-    size = st.select_slider(
-        "Size of the noise", NOISE_SIZES, 1e-3 if compiled else 0.5, lambda size: f"{size:g}"
+    default, written = 1e-3 if compiled else 0.5, "{:g}".format
+    size = linked.choice(
+        st.select_slider, "Size of the noise", "noise", NOISE_SIZES, default, written, written
     )
     return Noise(size), (
         f"Each weight in the layers is multiplied by 1 + {size:g} × a standard normal number. "

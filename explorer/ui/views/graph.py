@@ -16,6 +16,7 @@ from explorer.figures.graph_page import (
     trace_data,
 )
 from explorer.ui.backend.models import load_compiled
+from explorer.ui.shell.link import LINKED_VALUE_SCRIPT
 from explorer.ui.widgets.charts import offer_page
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 def show_graph(settings: Settings, traced: "Trace | None") -> None:
     plan = load_compiled(settings).plan
-    graph = st.components.v2.component("graph", css=STYLE, js=SCRIPT)
+    graph = st.components.v2.component("graph", css=STYLE, js=LINKED_VALUE_SCRIPT + SCRIPT)
     graph(data=_graph_data(settings) | {"trace": traced and trace_data(plan, traced)}, key="graph")
 
 

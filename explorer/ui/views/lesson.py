@@ -1,7 +1,7 @@
 """What a lesson is: the student predicts, sees the live figure, and then reads why."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -23,10 +23,12 @@ class Lesson:
     introduction: str  # Markdown: two sentences or so, which put each new term in bold
     question: str
     choices: tuple[str, ...]
-    # Draws the picture. It is told whether the student has predicted, so as not to tell too soon.
-    figure: Callable[[bool], None]
+    figure: Callable[[], None]  # draws what the student sees before predicting
     outcome: Callable[[], Outcome]
-    # The page on which to go further: its name, a label, and the settings to open it with.
+    # What is drawn after the prediction, by the label of its tab. Without any, the figure stays.
+    evidence: Mapping[str, Callable[[], None]] = field(default_factory=dict)
+    # The page on which to go further: its name, a label, and the link's query. `query_for` names
+    # a model and a problem.
     further: tuple[str, str, dict[str, str]] | None = None
 
 

@@ -11,9 +11,9 @@ from explorer.problems.arithmetic.parser import parse_problem
 from explorer.refusal import Refusal
 from explorer.ui.backend.models import pickable
 from explorer.ui.backend.stories import story_of
-from explorer.ui.shell.linked import linked
+from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain, refusals
-from explorer.ui.shell.shared_state import with_plus
+from explorer.ui.shell.shared_state import shared
 from explorer.ui.widgets.carry import offer_animation, play
 from explorer.ui.widgets.text_box import text_box
 
@@ -22,22 +22,21 @@ OPENING_PROBLEM = "78+65"  # lookup stops at two digits
 
 def show_race() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        typed = text_box(
-            "Problem to race on",
-            "race",
-            with_plus(st.query_params.get("race", OPENING_PROBLEM)),
-            on_change=lambda: st.query_params.update(race=st.session_state.race),
-            width=220,
-        )
-        names = st.pills(
+        opening = _opening_problem()
+        typed = text_box("Problem to race on", "race", opening, about=opening, width=220)
+        names = linked.several(
+            st.pills,
             "Runners",
-            pickable(),
-            selection_mode="multi",
-            default=[entry.name for entry in catalog.entries() if entry.races],
+            "runners",
+            [name for name in pickable() if catalog.entry(name).group != "program"],
+            [entry.name for entry in catalog.entries() if entry.races],
+            plain,
             wrap=True,
             label_visibility="collapsed",
-            **linked("runners", pickable()),
         )
+    if not names:
+        st.info("Choose a runner or two from the row above.")
+        return
     with refusals():
         stories, absent = race(names, typed)
     if stories:
@@ -52,6 +51,18 @@ def show_race() -> None:
             "does. Try 99999999+1 to see lookahead pull away."
         )
         offer_animation(stories)
+
+
+def _opening_problem() -> str:
+    """The one that the visitor has chosen, if they have, and if a calculator could take it."""
+    state = shared()
+    if state.problem in state.examples[:1] or state.entry.group == "program":
+        return OPENING_PROBLEM
+    try:
+        parse_problem(state.problem)
+    except Refusal:
+        return OPENING_PROBLEM
+    return state.problem
 
 
 def race(names: Sequence[str], typed: str) -> tuple[list[PaperStory], dict[str, str]]:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -12,8 +13,11 @@ from explorer.training.adder import AdderRecipe, AdderTask
 from explorer.training.history import History
 from explorer.ui.backend.jobs import QUEUE, Job
 from explorer.ui.backend.runs import StoredRun, runs_of
+from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain
 from explorer.ui.shell.visitor import visitor_id
+
+RUN = "run"  # in the link
 
 
 @dataclass(frozen=True)
@@ -61,42 +65,30 @@ def _listed_runs() -> dict[str, Listed]:
 
 
 def current_run() -> Listed:
-    """The one last picked or started, or else the latest."""
+    """The one that the link names, or else the latest."""
     listed = _listed_runs()
     if not listed:
         raise Refusal("There are no runs yet; click Train to make one.")
-    state = st.session_state
-    # A tab may learn who its visitor is only after its first drawing.
-    if state.get("run") not in listed or state.get("run-owner") != visitor_id():
-        state.update({"run": next(iter(listed)), "run-owner": visitor_id()})
-    return listed[state.run]
+    return listed[linked.chosen(RUN, list(listed)) or next(iter(listed))]
 
 
-def pick_run() -> Listed:
-    current_run()
-    listed = _listed_runs()
-    labels = {name: each.label() for name, each in listed.items()}
-    name = st.selectbox(
-        "Run",
-        list(listed),
-        format_func=labels.__getitem__,
-        key="run",
-        persist_state="session",
-        label_visibility="collapsed",
-        filter_mode=None,
-    )
-    return listed[name]
+def pick_run(shown: Listed) -> None:
+    """Draws the choice that `current_run` reads."""
+    labels = {name: each.label() for name, each in _listed_runs().items()}
+    labels.setdefault(shown.name, shown.title)  # another tab may have just deleted it
+    look: dict[str, Any] = {"label_visibility": "collapsed", "filter_mode": None}
+    linked.choice(st.selectbox, "Run", RUN, labels, shown.name, labels.__getitem__, **look)
 
 
 def pick_runs() -> list[Listed]:
     listed = _listed_runs()
-    titles = {name: plain(each.title) for name, each in listed.items()}
-    names = st.pills(
+    names = linked.several(
+        st.pills,
         "Runs to overlay",
-        list(listed),
-        selection_mode="multi",
-        default=list(listed),
-        format_func=titles.__getitem__,
+        "runs",
+        listed,
+        listed,
+        lambda name: plain(listed[name].title),
         label_visibility="collapsed",
     )
-    return [each for name, each in listed.items() if name in names]
+    return [listed[name] for name in names]

@@ -19,7 +19,7 @@ from explorer.scaling.latency import REPEATS, time_answers
 from explorer.scaling.measures import amount
 from explorer.scaling.series import Series, compiled_series, other_systems, trained_adders
 from explorer.ui.backend import models
-from explorer.ui.shell.linked import SWITCH, linked
+from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain
 from explorer.ui.widgets.charts import show_chart
 from explorer.ui.widgets.downloads import offer_file
@@ -89,17 +89,14 @@ def show_stages(settings: Settings) -> None:
 def show_budget(ops: str) -> None:
     layers, parameters, tokens = st.columns(3, gap="medium")
     allowances = [lead * 10**power for power in range(4, 13) for lead in (1, 2, 5)]
-    budget = Budget(
-        layers.slider("Layers", 1, 80, 12, **linked("layers", range(1, 81))),
-        parameters.select_slider(
-            "Dense parameters",
-            allowances,
-            10**6,
-            "{:,}".format,
-            **linked("size", map("{:,}".format, allowances)),
-        ),
-        tokens.slider("Tokens written", 1, 400, 40, **linked("tokens", range(1, 401))),
+    with layers:
+        most_layers = linked.slider("Layers", "layers", 1, 80, 12)
+    most_parameters = linked.choice(
+        parameters.select_slider, "Dense parameters", "size", allowances, 10**6, "{:,}".format
     )
+    with tokens:
+        most_tokens = linked.slider("Tokens written", "tokens", 1, 400, 40)
+    budget = Budget(most_layers, most_parameters, most_tokens)
     reaches = [
         reach(calculator, its_ops, budget)
         for calculator in catalog.calculators()
@@ -119,7 +116,9 @@ def show_latency(ops: str) -> None:
         "on one thread."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button("Measure on this server", type="primary", icon=":material/timer:")
+        pressed = linked.pressed(
+            "Measure on this server", "measure", type="primary", icon=":material/timer:"
+        )
         axes = _pick_axes("answer_seconds")
         others = other_systems() if _overlays([OTHERS]) else ()
     measured: dict[str, list[Series]] = st.session_state.setdefault("timings", {})
@@ -174,14 +173,8 @@ def _timings(ops: str) -> list[Series]:
 
 def _pick(label: str, options: Sequence[Any], key: str, **extra: Any) -> Any:
     widget = st.pills if label == "Measure" else st.segmented_control  # pills wrap well
-    return widget(
-        label,
-        options,
-        required=True,
-        wrap=True,
-        label_visibility="collapsed",
-        **linked(key, map(extra.get("format_func", str), options)),
-        **{"default": options[0]} | extra,
+    return linked.choice(
+        widget, label, key, options, wrap=True, label_visibility="collapsed", **extra
     )
 
 
@@ -191,7 +184,7 @@ def _pick_axes(measure: str) -> Axes:
 
 
 def _overlays(offered: Sequence[str]) -> list[str]:
-    return [name for name in offered if st.toggle(name, **linked(name.split()[0].lower(), SWITCH))]
+    return [name for name in offered if linked.switch(name, name.split()[0].lower())]
 
 
 def _overlay(name: str) -> Sequence[Series]:

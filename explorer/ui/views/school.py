@@ -12,10 +12,11 @@ from explorer.problems.school.sampling import split_of
 from explorer.training.school import SchoolTask
 from explorer.training.school_results import known_mistakes
 from explorer.ui.backend import models
+from explorer.ui.shell.link import link
 from explorer.ui.shell.messages import plain
 from explorer.ui.streaming import stream_attempt
 from explorer.ui.widgets.problem_box import show_answer
-from explorer.ui.widgets.text_box import linked_box
+from explorer.ui.widgets.text_box import box_with_examples
 
 TRAINED, COMPILED = settings_for(SchoolTask.name), settings_for("scratchpad", WHOLE_DIGITS)
 DOMAIN = SchoolTask().domain
@@ -26,7 +27,7 @@ def school_box() -> str:
     """What the user typed. It is kept apart, as the other pages could not read most of these."""
     with st.container(horizontal=True, vertical_alignment="center"):
         examples = {example: example for example in DOMAIN.examples}
-        return linked_box("School problem", "school", examples, width=260)
+        return box_with_examples("School problem", "school", examples, width=260)
 
 
 def offer_mistake() -> None:
@@ -74,6 +75,6 @@ def show_compiled(problem: SchoolProblem) -> None:
 
 
 def _take_mistake() -> None:
-    mistakes, shown = known_mistakes(), st.session_state.school
+    mistakes, shown = known_mistakes(), "".join(link().read("school") or ())
     following = mistakes.index(shown) + 1 if shown in mistakes else 0
-    st.session_state.school = mistakes[following % len(mistakes)]
+    link().write("school", mistakes[following % len(mistakes)])

@@ -11,6 +11,7 @@ from explorer.compiler.plan import Plan
 from explorer.figures.inside.next_token import attention_table, leading_logits
 from explorer.figures.panels import panels_page
 from explorer.ui.backend import models
+from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain
 from explorer.ui.widgets.charts import offer_page
 from explorer.ui.widgets.problem_box import VERDICTS
@@ -46,33 +47,28 @@ def show_tokens(settings: Settings, typed: str) -> None:
 
 def _choose_token(traced: "Trace") -> int:
     attempt, tokens = traced.attempt, _written_tokens(traced)
-    key = f"token-{attempt.question.prompt}{attempt.written}"  # a new answer starts at its first
     with st.container(horizontal=True, vertical_alignment="center", key="written"):
         prompt = attempt.question.prompt
         after = f"**{plain(prompt)}**" if len(prompt) <= LONGEST_PROMPT else "the problem"
         st.markdown(f"After {after} it writes", width="content")
-        if len(tokens) <= MOST_BUTTONS:
-            index = st.segmented_control(
-                "Token being written",
-                range(len(tokens)),
-                default=0,
-                required=True,
+        few = len(tokens) <= MOST_BUTTONS
+        number = linked.choice(
+            st.segmented_control if few else st.select_slider,
+            "Token being written",
+            "token",
+            range(1, len(tokens) + 1),
+            format_func=lambda n: (
                 # Streamlit tells options apart by their labels, and tokens repeat.
-                format_func=lambda at: plain(tokens[at]) + "\N{ZERO WIDTH SPACE}" * at,
-                key=key,
-                label_visibility="collapsed",
-            )
-        else:
-            index = st.select_slider(
-                "Token being written",
-                range(len(tokens)),
-                format_func=lambda place: plain(f"token {place + 1}: {tokens[place]}"),
-                key=key,
-                label_visibility="collapsed",
-            )
+                plain(tokens[n - 1]) + "\N{ZERO WIDTH SPACE}" * n
+                if few
+                else plain(f"token {n}: {tokens[n - 1]}")
+            ),
+            about=traced.tokens,
+            label_visibility="collapsed",
+        )
         verdict = VERDICTS[attempt.correct]
         st.markdown(f"Answer: **{plain(attempt.answer)}** {verdict}", width="content")
-    return int(index)
+    return number - 1
 
 
 @cached(LRUCache(TABLE_CACHE_BYTES, len), condition=threading.Condition())

@@ -1,40 +1,48 @@
 """Leads a student through the lessons. The URL says which one is open."""
 
+from collections.abc import Callable, Mapping
+
 import streamlit as st
 
 from explorer.problems.typed import quoted
-from explorer.refusal import Refusal
+from explorer.ui.shell import linked
 from explorer.ui.shell.frame import page_link
+from explorer.ui.shell.link import Words, link
 from explorer.ui.shell.messages import refusals
+from explorer.ui.shell.shared_state import shared
 from explorer.ui.views.lesson import Lesson, all_lessons
 
-NO_GUESS = ""
+LESSON, GUESS = "lesson", "guess"  # in the link
+NO_GUESS = "none"
 # It runs again whenever its text changes. On a phone, Next is far below the next lesson's start.
 _TO_TOP = "<script>document.querySelector('.stMain').scrollTo(0, 0) // {}</script>"
 
 
 def choose_lesson() -> str:
     """Draw the row of lessons, and return the name of the open one."""
-    lessons, state = all_lessons(), st.session_state
+    lessons, kept = all_lessons(), link()
     names = list(lessons)
-    name = state.get("last lesson", names[0])
-    with st.container(), refusals(stop=False):
-        linked = st.query_params.get("lesson", name).strip().lower()
-        if linked not in lessons:
-            raise Refusal(
-                f"The link names the lesson {quoted(linked)}; choose one of {', '.join(names)}."
+
+    def take(words: Words) -> None:
+        kept.values.clear()  # the rest was chosen in the last lesson
+        kept.write(LESSON, *words)
+
+    asked = kept.read(LESSON)
+    name = asked[-1].strip().lower() if asked else ""
+    if name not in lessons:
+        if name:
+            shared().complaints.append(
+                f"The link names the lesson {quoted(name)}; choose one of {', '.join(names)}."
             )
-        name = linked
-    state["lesson"] = state["last lesson"] = name
-    if st.query_params.get("lesson") != name:
-        st.query_params["lesson"] = name
+        kept.values[LESSON] = (names[0],)
+        st.rerun()
     st.pills(
         "Lessons",
         names,
+        default=name,
         format_func=lambda each: f"{names.index(each) + 1} {lessons[each].label}",
-        key="lesson",
+        key=kept.widget(LESSON, (name,), take).key,
         required=True,
-        on_change=lambda: st.query_params.update(lesson=state.lesson),
         label_visibility="collapsed",
     )
     return name
@@ -42,7 +50,7 @@ def choose_lesson() -> str:
 
 def teach(name: str) -> None:
     lesson = all_lessons()[name]
-    guess: str | None = st.session_state.get(f"guess in {name}")
+    guess = linked.chosen(GUESS, (*lesson.choices, NO_GUESS))
     picture, words = st.columns([4, 3], gap="medium")
     st.html(_TO_TOP.format(name), unsafe_allow_javascript=True)
     # The question needs no model, so it can be read while the figure is still on its way.
@@ -55,30 +63,40 @@ def teach(name: str) -> None:
         _link_neighbours(name)
     if guess is None:
         with card:
-            _ask(name, lesson)
+            _ask(lesson)
     with picture:
         with refusals(stop=False), st.spinner("Running the model…"):
-            lesson.figure(guess is not None)
+            if guess and lesson.evidence:
+                _exhibit(lesson.evidence)
+            else:
+                lesson.figure()
         if guess is not None:  # the explanation has taken their place
             st.caption(f"{lesson.introduction} {lesson.question}")
     if guess is not None:
         with card, refusals(stop=False):
-            _explain(name, lesson, guess)
+            _explain(lesson, guess)
 
 
-def _note(name: str, guess: str | None) -> None:
-    st.session_state[f"guess in {name}"] = guess
+def _exhibit(evidence: Mapping[str, Callable[[], None]]) -> None:
+    """Tabs, of which only the open one is drawn."""
+    if len(evidence) == 1:
+        next(iter(evidence.values()))()
+        return
+    for tab, draw in zip(linked.views(*evidence), evidence.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
 
 
-def _ask(name: str, lesson: Lesson) -> None:
+def _ask(lesson: Lesson) -> None:
     st.markdown(f":blue-badge[Predict] {lesson.question}")
     with st.container(horizontal=True, gap="xsmall"):
         for choice in lesson.choices:
-            st.button(choice, on_click=_note, args=(name, choice))
-    st.button("Just show me", on_click=_note, args=(name, NO_GUESS), type="tertiary")
+            st.button(choice, on_click=link().write, args=(GUESS, choice))
+    st.button("Just show me", on_click=link().write, args=(GUESS, NO_GUESS), type="tertiary")
 
 
-def _explain(name: str, lesson: Lesson, guess: str) -> None:
+def _explain(lesson: Lesson, guess: str) -> None:
     outcome = lesson.outcome()
     verdict = {NO_GUESS: "", outcome.choice: ":green-badge[✓ As you predicted]"}.get(
         guess, f":orange-badge[You predicted: {guess}]"
@@ -90,7 +108,7 @@ def _explain(name: str, lesson: Lesson, guess: str) -> None:
         if lesson.further:
             page, label, query = lesson.further
             page_link(page, label, ":material/explore:", **query)
-        st.button("Ask again", on_click=_note, args=(name, None), type="tertiary")
+        st.button("Ask again", on_click=link().erase, args=(GUESS,), type="tertiary")
 
 
 def _link_neighbours(name: str) -> None:

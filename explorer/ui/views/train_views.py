@@ -1,6 +1,7 @@
 """Watches a training run, overlays several, and puts questions to one."""
 
 from functools import cache, partial
+from typing import Any
 
 import streamlit as st
 
@@ -11,10 +12,11 @@ from explorer.figures.palette import model_colour
 from explorer.refusal import Refusal
 from explorer.training.history import History
 from explorer.ui.backend.jobs import QUEUE, Job
-from explorer.ui.shell.messages import plain, refusals
+from explorer.ui.backend.runs import resume
+from explorer.ui.shell import linked
+from explorer.ui.shell.messages import plain, refusals, show_refusal
 from explorer.ui.shell.visitor import visitor_id
 from explorer.ui.views.run_list import Listed, current_run, pick_run, pick_runs
-from explorer.ui.views.train_form import resume
 from explorer.ui.widgets.charts import show_chart
 from explorer.ui.widgets.downloads import offer_file, zipped
 from explorer.ui.widgets.job_status import show_progress, while_live
@@ -30,20 +32,26 @@ def watch_run() -> None:
         while_live(job, partial(_show_live, listed, job))
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        pick_run()
+        pick_run(listed)
         _offer_actions(listed)
     if job and job.error:
-        st.error(plain(job.error), icon=":material/block:")
+        show_refusal(job.error)
+    elif QUEUE.was_dropped(visitor_id(), listed.name):
+        st.warning(f"The server was restarted during {listed.title}. Resume goes on with it.")
     _show_curves(listed.history())
 
 
 def _show_live(listed: Listed, job: Job) -> None:
-    history = listed.history()
+    history = None
+    with refusals(stop=False):  # whatever is wrong, the run can still be stopped
+        history = listed.history()
     with st.container(horizontal=True, vertical_alignment="center"):
-        if pick_run() != listed:
-            st.rerun()
-        show_progress(job, history.step, history.steps, "steps", "train", "Stop")
-    if job.state == "running":  # a class that waits in line costs the server next to nothing
+        pick_run(listed)
+        done, steps = (history.step, history.steps) if history else (0, 1)
+        show_progress(job, done, steps, "steps", "train", "Stop")
+    if (
+        history and job.state == "running"
+    ):  # a class that waits in line costs the server next to nothing
         _show_curves(history)
 
 
@@ -51,8 +59,9 @@ def _offer_actions(listed: Listed) -> None:
     with refusals(stop=False):
         history = listed.history()
         stopped = listed.run if not history.finished else None
-        if stopped and st.button("Resume", key="train-resume", icon=":material/resume:"):
-            resume(stopped)
+        # The key names the run, so that a click on one's button can never resume another.
+        if stopped and st.button("Resume", key=f"resume-{listed.name}", icon=":material/resume:"):
+            resume(visitor_id(), stopped)
             st.rerun()
         if history.points:
             content = partial(zipped, listed.checkpoint, listed.name)
@@ -130,18 +139,14 @@ def _show_overlay(chosen: list[Listed]) -> None:
 
 
 def question_run() -> None:
-    listed = pick_run()
+    listed = current_run()
+    pick_run(listed)
     history, domain = listed.history(), listed.task().domain
     if history.best is None:
         raise Refusal(f"{listed.title} has no checkpoint yet; let it train for a moment.")
-    typed = st.text_input(
-        "Question",
-        domain.examples[0],
-        key=f"question-{domain.digits}",
-        persist_state="session",
-        icon=":material/edit:",
-        width=400,
-    )
+    look: dict[str, Any] = {"icon": ":material/edit:", "width": 400}
+    example = domain.examples[0]
+    typed = linked.text(st.text_input, "Question", "question", example, domain.digits, **look)
     question = domain.read(typed)
     with st.spinner("Loading…"):
         (attempt,) = catalog.load(listed.checkpoint).attempt([question])

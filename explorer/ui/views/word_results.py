@@ -16,7 +16,7 @@ from explorer.training.word_results import (
     experiment,
     results,
 )
-from explorer.ui.shell.linked import linked
+from explorer.ui.shell import linked
 from explorer.ui.widgets.charts import show_chart
 
 GROUP_WIDTH = 100  # pixels that a pair of bars needs for its labels
@@ -24,15 +24,9 @@ SLICES = {"operation": "Operation", "steps": "Steps", "answer length": "Digits i
 
 
 def pick_set() -> str:
-    name: str = st.selectbox(
-        "Held-out problems",
-        list(SUITES),
-        format_func=_label,
-        persist_state="session",
-        width=330,
-        **linked("problems", map(_label, SUITES)),
+    return linked.choice(
+        st.selectbox, "Held-out problems", "problems", SUITES, format_func=_label, width=330
     )
-    return name
 
 
 def _label(name: str) -> str:
@@ -84,11 +78,11 @@ def show_failures(name: str) -> None:
     for column, model in zip(st.columns(2, gap="large"), MODELS, strict=True):
         (total, correct), _, _, failures = results(model)[name]
         column.markdown(f"`{model}` got {total - correct:,} of {total:,} wrong. The first ones:")
-        rows = [(story, truth, _steps(written)) for story, truth, written in failures]
+        rows = [(story, truth, in_words(written)) for story, truth, written in failures]
         column.html(failure_list(rows))
 
 
-def _steps(written: str) -> str:
+def in_words(written: str) -> str:
     """A model's text, with its tool's tokens put into words."""
     calls = "".join(f"{made.call} → {made.result}, " for made in exchanges(written))
     _, answered, answer = written.rpartition(ANSWER)

@@ -19,7 +19,7 @@ from explorer.ui.backend import models
 from explorer.ui.shell.messages import plain
 from explorer.ui.streaming import stream_attempt
 from explorer.ui.widgets.problem_box import show_answer
-from explorer.ui.widgets.text_box import linked_box
+from explorer.ui.widgets.text_box import box_with_examples
 
 if TYPE_CHECKING:
     from explorer.runtime.model import Model
@@ -30,7 +30,9 @@ EXAMPLES = dict(zip(LABELS, ToolDomain().examples, strict=True))
 
 
 def story_box() -> str:
-    typed = linked_box("Word problem", "story", {text: label for label, text in EXAMPLES.items()})
+    typed = box_with_examples(
+        "Word problem", "story", {text: label for label, text in EXAMPLES.items()}
+    )
     # The box has one line, which on a phone shows only the first few words.
     st.container(key="phone-only").markdown(plain(typed[:MAX_CHARACTERS]))
     return typed
@@ -90,7 +92,7 @@ def _say_if_unchecked(name: str, question: Question) -> None:
     if question.expected is None:
         total, correct = results(name)[REAL_PROBLEMS].score
         st.markdown(
-            f"**This answer is unchecked.** On {total} one-step problems that people wrote, "
+            f"**This answer is unchecked.** On {total} one-step problems from MAWPS, "
             f"`{name}` is right {percent(correct, total)} of the time."
         )
 

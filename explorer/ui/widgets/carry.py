@@ -1,21 +1,18 @@
 """Puts the carry player on a page."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from explorer.figures.carry.player import SCRIPT, STYLE, player_data, player_page
 from explorer.figures.carry.story import PaperStory
+from explorer.ui.shell.link import LINKED_VALUE_SCRIPT
 from explorer.ui.widgets.charts import offer_page
-
-if TYPE_CHECKING:
-    pass
 
 
 def play(stories: Sequence[PaperStory], key: str, autoplay: bool = False) -> None:
     """One story, or a race between several."""
-    player = st.components.v2.component("carry_player", css=STYLE, js=SCRIPT)
+    player = st.components.v2.component("carry_player", css=STYLE, js=LINKED_VALUE_SCRIPT + SCRIPT)
     player(data=player_data(stories, autoplay), key=key)
 
 

@@ -1,8 +1,6 @@
 """The live figures and measurements that several lessons share."""
 
-from collections.abc import Callable, Mapping, Sequence
-
-import streamlit as st
+from collections.abc import Sequence
 
 from explorer import catalog
 from explorer.catalog import Settings
@@ -20,24 +18,14 @@ from explorer.ui.widgets.text_box import text_box
 CHART_HEIGHT = 400  # what a projector has left under the row of lessons
 
 
-def own_problem(example: str, key: str) -> str:
+def own_problem(example: str) -> str:
     """A box for a problem of the student's own, which leaves the other pages' problem alone."""
-    key = f"lesson-problem-{key}"
-    return text_box("Try your own problem", key, example, persist_state="session", width=260)
+    return text_box("Try your own problem", "try", example, width=260)
 
 
-def watch(settings: Settings, example: str, key: str) -> None:
+def watch(settings: Settings, example: str) -> None:
     """The carry player, on a problem that the student may change."""
-    play([story_of(settings, own_problem(example, key))], f"lesson-player-{key}", autoplay=True)
-
-
-def exhibit_tabs(key: str, drawers: Mapping[str, Callable[[], None]]) -> None:
-    """Tabs, of which only the open one is drawn."""
-    tabs = st.tabs(list(drawers), key=f"lesson-tabs-{key}", on_change="rerun")
-    for tab, draw in zip(tabs, drawers.values(), strict=True):
-        if tab.open:
-            with tab:
-                draw()
+    play([story_of(settings, own_problem(example))], "lesson-player", autoplay=True)
 
 
 def sizes(name: str, digits: int, ops: str = OPERATORS) -> Sizes:

@@ -6,17 +6,19 @@ from collections.abc import Callable
 import streamlit as st
 
 from explorer.ui.backend.jobs import QUEUE, Job
-from explorer.ui.shell.messages import plain
+from explorer.ui.shell.link import link
+from explorer.ui.shell.messages import show_refusal
+from explorer.ui.shell.visitor import visitor_id
 
 POLL_SECONDS = 1.0
 
 
 def while_live(job: Job, draw: Callable[[], None]) -> None:
-    """Redraw every second, and run the page again when the job ends. Then polling stops."""
+    """Redraw every second, and run the page again when the job ends or a choice is made."""
 
     @st.fragment(run_every=POLL_SECONDS / 2 if job.quick else POLL_SECONDS)
     def poll() -> None:
-        if not job.live:
+        if link().listen() or not job.live:
             st.rerun()
         draw()
 
@@ -27,9 +29,9 @@ def show_progress(job: Job, done: int, total: int, unit: str, key: str, stop: st
     """A bar, and a button labelled `stop`."""
     with st.container(horizontal=True, vertical_alignment="center", key=f"{key}-progress"):
         st.progress(min(1.0, done / total), _status(job, done, total, unit))
-        st.button(
+        st.container(key=f"{key}-cancel", width="content").button(
             stop,
-            key=f"{key}-cancel",
+            key=f"stop-{id(job)}",  # a late click must not stop the next job
             icon=":material/stop:",
             on_click=QUEUE.cancel,
             args=(job,),
@@ -41,7 +43,7 @@ def follow_count(job: Job, total: int, key: str) -> bool:
     """For work that tells how many problems are done. True once there is a result to show."""
     state = job.state
     if state == "failed":
-        st.error(plain(job.error), icon=":material/block:")
+        show_refusal(job.error)
     elif state == "cancelled":
         st.info(f"Cancelled after {job.progress or 0:,} of {total:,} problems.")
     elif state != "done":
@@ -49,6 +51,11 @@ def follow_count(job: Job, total: int, key: str) -> bool:
             job, lambda: show_progress(job, job.progress or 0, total, "problems", key, "Cancel")
         )
     return state == "done"
+
+
+def say_if_dropped(key: str) -> None:
+    if QUEUE.was_dropped(visitor_id(), key):
+        st.warning("The server was restarted before your last check had finished; start it again.")
 
 
 def _status(job: Job, done: int, total: int, unit: str) -> str:

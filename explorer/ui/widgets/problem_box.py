@@ -3,9 +3,10 @@
 import streamlit as st
 
 from explorer.problems.domain import Attempt
+from explorer.ui.shell.link import link
 from explorer.ui.shell.messages import plain
-from explorer.ui.shell.shared_state import shared, shown_in
-from explorer.ui.widgets.text_box import offer_examples, text_box
+from explorer.ui.shell.shared_state import PROBLEM, shared
+from explorer.ui.widgets.text_box import BOX, offer_examples
 
 MOST_EXAMPLES = 6
 VERDICTS = {
@@ -18,15 +19,13 @@ VERDICTS = {
 def problem_box() -> str:
     """What the user typed, exactly as typed."""
     state = shared()
-    problem = shown_in("problem", state.problem)
+    problem, examples = state.problem, state.examples[:MOST_EXAMPLES]
+    key = link().widget(PROBLEM, (problem,), lambda words: state.choose_problem(*words)).key
     with st.container(horizontal=True, vertical_alignment="center"):
-        hint = "Type one, such as 123*456"
-        text_box("Problem", "problem", problem, placeholder=hint, on_change=_take_typed, width=300)
-        examples = {
-            example: state.settings.domain.label(example)
-            for example in state.examples[:MOST_EXAMPLES]
-        }
-        offer_examples("example", examples, _take_example)
+        labels = {example: state.settings.domain.label(example) for example in examples}
+        hint = f"Type one, such as {labels[examples[0]]}" if examples else None
+        st.text_input("Problem", problem, key=key, placeholder=hint, width=300, **BOX)
+        offer_examples(PROBLEM, labels, problem, lambda e: state.choose_example(examples.index(e)))
     return problem
 
 
@@ -37,13 +36,3 @@ def show_answer(attempt: Attempt, whose: str = "The model's answer") -> None:
         st.metric(f"{whose} {VERDICTS[attempt.correct]}", answer, width="content")
         if attempt.question.expected is not None:
             st.metric("The true answer", plain(attempt.question.expected), width="content")
-
-
-def _take_typed() -> None:
-    shared().typed = st.session_state.problem
-
-
-def _take_example(example: str) -> None:
-    state = shared()
-    if example in state.examples:
-        state.typed, state.example = None, state.examples.index(example)

@@ -4,18 +4,22 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from explorer.ui.shell import linked
+
 if TYPE_CHECKING:
     from explorer.runtime.trace import Trace
 
 
-def pick_token(traced: "Trace", key: str = "token") -> int:
+def pick_token(traced: "Trace", name: str = "token") -> int:
     """Its position. For each new text, it starts at the token that writes first."""
-    return st.selectbox(
+    return linked.choice(
+        st.selectbox,
         "Token",
+        name,
         range(len(traced.tokens)),
         traced.prompt_length - 1,
-        format_func=lambda position: f"at token {position}: {traced.tokens[position]}",
-        key=f"{key}-{hash(traced.tokens)}",
+        lambda position: f"at token {position}: {traced.tokens[position]}",
+        about=traced.tokens,
         label_visibility="collapsed",
         width=200,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from explorer.catalog import Settings
 from explorer.figures.measured.scores import percent, slice_tiles
 from explorer.problems.files import ProblemFile, RowNote
 from explorer.problems.selection import MAX_QUESTIONS, Everything, Sample, Selection
+from explorer.problems.words.findings import SHARES
 from explorer.refusal import Refusal
 from explorer.ui.backend.jobs import QUEUE
 from explorer.ui.backend.verification import (
@@ -18,73 +20,97 @@ from explorer.ui.backend.verification import (
     is_quick,
     verify_in_worker,
 )
+from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain, refusals
 from explorer.ui.shell.visitor import visitor_id
 from explorer.ui.widgets.downloads import offer_file
-from explorer.ui.widgets.job_status import follow_count
+from explorer.ui.widgets.job_status import follow_count, say_if_dropped
 
 SAMPLE, EVERYTHING, FILE = SOURCES = ("A sample", "Every problem", "A file")
 
 
 def verify_panel(
-    settings: Settings, key: str, sources: Sequence[str] = SOURCES, change: Change | None = None
+    settings: Settings,
+    key: str,
+    sources: Sequence[str] = SOURCES,
+    change: Callable[[], tuple[Change, str] | None] = lambda: None,
+    worded: Callable[[str], str] = str,
 ) -> None:
-    """The whole panel. `key` names the visitor's job, and starts the keys of its widgets."""
-    job = QUEUE.find(visitor_id(), key)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        source = sources[0]
-        if len(sources) > 1:
-            source = st.segmented_control(
-                "What to verify",
-                sources,
-                default=source,
-                required=True,
-                key=f"{key}-source",
-                size="large",
-                persist_state="session",
-            )
-        select = _selection_widgets(settings, source, key)
-        clicked = st.button(
-            "Verify",
-            key=f"{key}-start",
-            type="primary",
-            icon=":material/play_arrow:",
-            disabled=select is None or bool(job and job.live),
-        )
-    if clicked and select:
-        with refusals(stop=False):
-            _start(settings, select(), key, change)
-            st.rerun()
-    _show_job(key)
+    """The whole panel. `key` names the visitor's job, and starts the keys of its widgets.
+
+    `change` may draw controls, and gives what is done to the model first, with a sentence on it.
+    `worded` puts what a model wrote into words.
+    """
+    visitor = visitor_id()
+    job = QUEUE.find(visitor, key)
+    live, select, changed = bool(job and job.live), None, None
+    row, below = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+    with refusals(stop=False, within=below):  # and a job that is under way can still be cancelled
+        with row:
+            source = sources[0]
+            if len(sources) > 1:
+                source = linked.choice(
+                    st.segmented_control, "What to verify", "source", sources, size="large"
+                )
+            selectable = _selection_widgets(settings, source, key)
+        with below:
+            changed = change()
+        select = selectable
+    with row:
+        # A number that is refused does not disable it, or the click that mends one would be lost.
+        unready = live or (source != SAMPLE and not select)
+        look: dict[str, Any] = {"type": "primary", "icon": ":material/play_arrow:"}
+        clicked = linked.pressed("Verify", f"{key}-start", disabled=unready, **look)
+    if clicked and not live:
+        QUEUE.forget(visitor, key)  # so that a refusal never stands above an older score
+        if select:
+            with refusals(stop=False, within=below):
+                _start(visitor, settings, select(), key, changed)
+                st.rerun()
+    _show_job(key, worded)
 
 
-def _start(settings: Settings, selection: Selection, key: str, change: Change | None) -> None:
+def _start(
+    visitor: str,
+    settings: Settings,
+    selection: Selection,
+    key: str,
+    changed: tuple[Change, str] | None,
+) -> None:
+    change, note = changed or (None, "")
     work = partial(verify_in_worker, settings, selection, change)
-    about = _title(settings, selection), len(selection)
-    QUEUE.submit(visitor_id(), key, work, is_quick(settings, selection), about)
+    about = _title(settings, selection), note, len(selection)
+    QUEUE.submit(visitor, key, work, is_quick(settings, selection), about)
 
 
-def _show_job(key: str) -> None:
+def _show_job(key: str, worded: Callable[[str], str]) -> None:
     """The visitor's latest job under this key, if there is one."""
+    say_if_dropped(key)
     if job := QUEUE.find(visitor_id(), key):
-        title, total = job.about
-        st.markdown(f"**{plain(title)}**")
+        title, note, total = job.about
+        st.markdown(f"**{plain(title)}** {plain(note)}")
         if follow_count(job, total, key):
-            _show_outcome(job.result, key)
+            _show_outcome(job.result, key, worded)
+
+
+def _forget_score(key: str) -> None:
+    job = QUEUE.find(visitor_id(), key)
+    if job and not job.live:
+        QUEUE.forget(visitor_id(), key)
 
 
 def _selection_widgets(settings: Settings, source: str, key: str) -> Callable[[], Selection] | None:
     """What Verify would run. A file is only read at the click."""
     domain = settings.domain
     if source == SAMPLE:
-        number = partial(st.number_input, persist_state="session", width=150)
-        count = number("Problems", 1, MAX_QUESTIONS, 500, step=500, key=f"{key}-count")
-        seed = number("Seed", 0, 2**32 - 1, 0, key=f"{key}-seed")
+        count = linked.number("Problems", "count", 1, MAX_QUESTIONS, 500, step=500, width=150)
+        seed = linked.number("Seed", "seed", 0, 2**32 - 1, 0, width=150)
         return partial(Sample, domain, count, seed)
     if source == FILE:
         file = st.file_uploader(
             "Problem file",
             key=f"{key}-file",
+            on_change=partial(_forget_score, key),
             width=400,
             help="Text with one problem a line, or CSV, TSV or JSON Lines with a `problem` "
             "column. Answers are optional for arithmetic.",
@@ -94,7 +120,7 @@ def _selection_widgets(settings: Settings, source: str, key: str) -> Callable[[]
         everything = Everything(domain)
     except Refusal:
         st.caption(
-            f"There are more than {MAX_QUESTIONS:,} problems; choose a sample, or fewer digits.",
+            "There are too many to list; choose a sample, or a smaller size.",
             width="content",
         )
         return None
@@ -104,14 +130,15 @@ def _selection_widgets(settings: Settings, source: str, key: str) -> Callable[[]
 
 def _title(settings: Settings, selection: Selection) -> str:
     model = settings.name
-    if settings.is_compiled:
-        model += f" at width {settings.size} ({' '.join(str(settings.values['ops']))})"
+    if program := settings.entry.program:
+        size, *options = settings.values.values()
+        model = program.at(size) + "".join(f" ({option})" for option in options)
     if isinstance(selection, Sample):
         return f"{model} on a sample of {selection.count:,}, seed {selection.seed}"
     return f"{model} on {selection.name if isinstance(selection, ProblemFile) else 'every problem'}"
 
 
-def _show_outcome(outcome: Verified, key: str) -> None:
+def _show_outcome(outcome: Verified, key: str, worded: Callable[[str], str]) -> None:
     report = outcome.report
     figures = {
         "Accuracy": percent(report.correct, report.total),
@@ -119,7 +146,10 @@ def _show_outcome(outcome: Verified, key: str) -> None:
         "Wrong": f"{report.wrong:,}",
         **({"Rows skipped": f"{outcome.skipped:,}"} if outcome.skipped else {}),
         **({"Errors in the file": f"{outcome.file_errors:,}"} if outcome.file_errors else {}),
-        **{name.capitalize(): f"{round(value, 3):,}" for name, value in report.findings.items()},
+        **{
+            name.capitalize(): f"{value:.1%}" if name in SHARES else f"{round(value, 3):,}"
+            for name, value in report.findings.items()
+        },
         "Time": f"{report.seconds:,.1f} s",
     }
     with st.container(horizontal=True, gap="medium", vertical_alignment="center", key=f"{key}-sum"):
@@ -135,10 +165,17 @@ def _show_outcome(outcome: Verified, key: str) -> None:
             offer_file("Download all these rows", "rows.csv", lambda: outcome.notes_csv)
     st.html(slice_tiles(report.slices))
     if report.failures:
-        st.markdown(f"**The first {len(report.failures):,} failures**")
+        shown = len(report.failures)
+        which = f"The first {shown:,} failures" if shown < report.wrong else "Every failure"
+        st.markdown(f"**{which}**")
         st.dataframe(
             [
-                {"Problem": q.text, "True answer": q.expected, "Answer": answer, "Written": written}
+                {
+                    "Problem": q.text,
+                    "True answer": q.expected,
+                    "Answer": answer,
+                    "Written": worded(written),
+                }
                 for q, written, answer in report.failures
             ]
         )
