@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from explorer import catalog
-from explorer.cli import main
+from explorer.cli import main, models
 
 OWN_CALCULATOR = """
 from dataclasses import replace
@@ -63,6 +63,15 @@ def test_an_exported_folder_is_a_model(carrylab, tmp_path):
     assert report == json.loads((tmp_path / "report" / "results.json").read_text())
     assert "--force" in carrylab("export", "ripple", "--out", "out", status=2)
     assert "--digits" in carrylab("run", "out", "1+1", "--digits", "2", status=2)
+
+
+def test_an_export_holds_its_folder_before_the_slow_imports(carrylab, monkeypatch):
+    second, export = [], ("export", "ripple", "--digits", "1", "--out", "out", "--force")
+    monkeypatch.setattr(
+        models, "import_runtime", lambda: second.append(carrylab(*export, status=2))
+    )
+    carrylab(*export)
+    assert len(second) == 1 and "Another training or export" in second[0]
 
 
 def test_a_files_mistakes_are_not_the_models(carrylab, tmp_path):

@@ -24,8 +24,7 @@ from explorer.cli.shared import (
     print_table,
     settings_from,
 )
-from explorer.runtime.folders import check_destination
-from explorer.runtime.manifest import require_onnx
+from explorer.runtime.checkpoint_files import require_onnx, staged_checkpoint
 
 
 def list_models(program: ProgramFiles = None, as_json: AsJson = False) -> None:
@@ -130,11 +129,11 @@ def export(
     """Write a checkpoint that plain transformers runs."""
     settings = settings_from(others, digits=digits, ops=ops, length=length)
     choice = catalog.choose(model, **settings)
-    check_destination(out, force)
     if onnx:
         require_onnx()
-    import_runtime()
-    from explorer.runtime.checkpoint import save
+    with staged_checkpoint(out, force) as new:  # first, so that a second export is refused at once
+        import_runtime()
+        from explorer.runtime.checkpoint import write
 
-    files = save(choice.load(), out, force=force, float16=float16, onnx=onnx)
+        files = write(choice.load(), new, float16=float16, onnx=onnx)
     print_fields({"folder": str(out), "files": files}, as_json)

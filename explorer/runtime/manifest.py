@@ -5,7 +5,6 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
@@ -162,11 +161,6 @@ def value_of(path: Path, contents: dict[str, Any], key: str, kind: type) -> Any:
 def require(path: Path) -> None:
     if not path.is_file():
         raise Refusal(f"{path.parent} has no {path.name}, so it is not a whole model; {REMEDY}.")
-
-
-def require_onnx() -> None:
-    if not (find_spec("onnx") and find_spec("onnxscript")):
-        raise Refusal("ONNX export needs more packages; run: pip install onnx onnxscript")
 
 
 def damage_in(path: Path, cause: str) -> Refusal:
