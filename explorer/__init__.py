@@ -4,18 +4,19 @@ from explorer import load
 load("trained-adder").ask("What is 499 plus 501?").answer
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explorer.catalog import load
+    from explorer.runtime.intervene import CastToBfloat16, Force, Noise, SilenceHead, SilenceStage
 
-__all__ = ["load"]
+__all__ = ["CastToBfloat16", "Force", "Noise", "SilenceHead", "SilenceStage", "load"]
 
 
 def __getattr__(name: str) -> Any:
-    # Importing any module runs this file, so the catalog waits until it is asked for.
-    if name == "load":
-        from explorer.catalog import load
-
-        return load
-    raise AttributeError(f"module 'explorer' has no attribute {name!r}")
+    # Importing any module runs this file, so each of these waits until it is asked for.
+    if name not in __all__:
+        raise AttributeError(f"module 'explorer' has no attribute {name!r}")
+    home = "explorer.catalog" if name == "load" else "explorer.runtime.intervene"
+    return getattr(import_module(home), name)

@@ -7,6 +7,7 @@ import pytest
 
 from explorer import load
 from explorer.cli import main
+from explorer.refusal import Refusal
 from explorer.training.history import History
 
 STORED = Path(__file__).parent / "stored"
@@ -14,6 +15,15 @@ STORED = Path(__file__).parent / "stored"
 
 def test_a_checkpoint_of_format_1_answers():
     assert load(STORED / "checkpoint-1").ask("9+8").written == "7[1]1[0]=17"
+
+
+def test_a_checkpoint_from_before_the_map_says_why_its_values_have_no_names():
+    with pytest.raises(Refusal, match=r"no map\.json"):
+        load(STORED / "checkpoint-1").trace("9+8")["carry into the tens"]
+
+
+def test_a_map_of_format_1_names_the_values():
+    assert load(STORED / "map-1").trace("9+8")["carry into the tens"][-1] == 1
 
 
 def test_a_run_of_format_1_keeps_its_history_and_resumes(tmp_path):

@@ -48,7 +48,7 @@ class Node:
         return f"‹{self.name}›"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Graph:
     """What a model computes at every token. Each node comes after its inputs."""
 
@@ -59,6 +59,9 @@ class Graph:
     output: Node  # the id of the next token
     prompt_tokens: int  # of the longest problem, start token included
     max_new_tokens: int
+
+    def __repr__(self) -> str:
+        return f"<graph of {len(self.nodes):,} nodes>"
 
     @cached_property
     def by_name(self) -> dict[str, Node]:

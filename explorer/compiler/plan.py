@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from explorer.compiler.graph import Graph, Node
 from explorer.compiler.shape import HeadDesign, layer_of
 from explorer.compiler.units import Copy, Look, Neurons, Unit
+from explorer.display import Drawn
 
 # "set up" is one neuron that adds a node's linear part and clears the column of what it held.
 Duty: TypeAlias = Literal["compute", "set up", "clear"]
@@ -76,8 +77,8 @@ class Layer(NamedTuple):
         return self.blocks[-1].start + self.blocks[-1].neurons.size if self.blocks else 0
 
 
-@dataclass(frozen=True, eq=False)
-class Plan:
+@dataclass(frozen=True, eq=False, repr=False)
+class Plan(Drawn):
     graph: Graph
     homes: Mapping[Node, Home]
     layers: tuple[Layer, ...]  # layers[0] is layer 1
@@ -91,6 +92,10 @@ class Plan:
     @property
     def head_design(self) -> HeadDesign:
         return self.graph.head_design
+
+    def __repr__(self) -> str:
+        nodes, layers = len(self.homes), len(self.layers)
+        return f"<plan of {nodes:,} nodes in {layers:,} layers and {self.hidden_size:,} columns>"
 
     def holders(self, slot: int) -> dict[int, Node]:
         """The nodes that are alive once a slot has run, by column."""

@@ -17,7 +17,7 @@ import numpy as np
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Plan
 from explorer.figures.inside.source_listing import listings
-from explorer.figures.offline import WEB, offline_page
+from explorer.figures.offline import WEB, Page, offline_page
 from explorer.figures.palette import stage_colour
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ _OPTIONS = {
 }
 
 
-def graph_page(plan: Plan, trace: "Trace | None" = None, title: str = "Graph") -> str:
+def graph_page(plan: Plan, trace: "Trace | None" = None, title: str = "Graph") -> Page:
     """A page that works offline. With a trace, its nodes show their values at any token."""
     data = graph_data(plan) | {"trace": trace and trace_data(plan, trace)}
     return offline_page(title, STYLE, drawing_library() + SCRIPT, data)

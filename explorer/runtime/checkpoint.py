@@ -3,6 +3,8 @@
 import copy
 import json
 import re
+import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from transformers import GenerationConfig, LlamaConfig, LlamaForCausalLM, PreTra
 
 from explorer import vocabulary as tokens
 from explorer.refusal import Refusal
-from explorer.runtime.checkpoint_files import require_onnx, staged_checkpoint
+from explorer.runtime.checkpoint_files import MAP, require_onnx, staged_checkpoint
 from explorer.runtime.compiled import assemble
 from explorer.runtime.folders import read_whole
 from explorer.runtime.manifest import (
@@ -27,6 +29,7 @@ from explorer.runtime.manifest import (
 )
 from explorer.runtime.model import Model
 from explorer.runtime.model_card import model_card
+from explorer.runtime.model_map import read_map, write_map
 from explorer.vocabulary import Vocabulary
 
 
@@ -45,7 +48,10 @@ def save(
 
 def write(model: Model, new: Path, *, float16: bool = False, onnx: bool = False) -> list[str]:
     """Fill an empty staging folder, and return its files' names."""
-    save_file(weights(model.llama, float16), new / WEIGHTS, metadata={"format": "pt"})
+    stored = weights(model.llama, float16)
+    save_file(stored, new / WEIGHTS, metadata={"format": "pt"})
+    if model.has_map:
+        write_map(new, model.map, model.damage, checksum(stored))
     config = copy.deepcopy(model.llama.config)
     config.architectures, config.dtype = [LlamaForCausalLM.__name__], torch.float32
     config.use_cache = True
@@ -104,8 +110,11 @@ def _read(folder: Path) -> Model:
         raise damage_in(folder / CONFIG, "transformers rejects its settings") from error
     if "lm_head.weight" not in stored:  # it is tied
         llama.lm_head.weight = llama.model.embed_tokens.weight
+    names, damage = read_map(folder, checksum(stored)) if (folder / MAP).exists() else (None, ())
     model = Model(
-        manifest.name, llama, manifest.vocabulary, manifest.domain, manifest.max_new_tokens
+        *(manifest.name, llama, manifest.vocabulary, manifest.domain, manifest.max_new_tokens),
+        stored_map=names,
+        damage=damage,
     )
     llama.generation_config = generation_config(model)
     return model
@@ -117,6 +126,14 @@ def weights(llama: LlamaForCausalLM, float16: bool) -> dict[str, torch.Tensor]:
     if float16 and not all(weight.isfinite().all() for weight in stored.values()):
         raise Refusal("These weights are too large for float16; save them as float32.")
     return stored
+
+
+def checksum(stored: Mapping[str, torch.Tensor]) -> str:
+    """Of the numbers, so that it outlasts saving them again with another library."""
+    total = 0
+    for name in sorted(stored):
+        total = zlib.crc32(stored[name].float().numpy().data, total)
+    return f"{total:08x}"
 
 
 def generation_config(model: Model) -> GenerationConfig:

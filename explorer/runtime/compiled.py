@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 
 import torch
 from transformers import LlamaConfig, LlamaForCausalLM
@@ -12,11 +13,20 @@ from explorer.compiler.emit import configuration, emit
 from explorer.compiler.plan import Plan
 from explorer.problems.domain import Domain
 from explorer.runtime.model import CONSTRUCTION_LOCK, Model, llama_config
+from explorer.runtime.model_map import ModelMap, map_of
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class CompiledModel(Model):
     plan: Plan
+
+    @property
+    def has_map(self) -> bool:
+        return True
+
+    @cached_property
+    def map(self) -> ModelMap:
+        return map_of(self.plan)
 
 
 def compile_model(name: str, plan: Plan, domain: Domain) -> CompiledModel:

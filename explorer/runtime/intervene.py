@@ -6,14 +6,12 @@ from typing import TypeAlias, TypeVar, cast
 
 import torch
 
-from explorer.compiler.emit import GAIN, row_reading
-from explorer.compiler.graph import Node
-from explorer.compiler.plan import Layer, Plan
-from explorer.compiler.units import Curve
+from explorer.compiler.shape import layer_of
 from explorer.problems.domain import Attempt
 from explorer.refusal import Refusal
-from explorer.runtime.compiled import CompiledModel, assemble
+from explorer.runtime.compiled import assemble
 from explorer.runtime.model import Model
+from explorer.runtime.model_map import MappedNode
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -23,12 +21,18 @@ class SilenceHead:
     layer: int  # from 1
     head: int  # from 0
 
+    def __str__(self) -> str:
+        return f"head {self.head} of layer {self.layer} silenced"
+
 
 @dataclass(frozen=True)
 class SilenceStage:
     """Every node of the stage becomes 0."""
 
     stage: str
+
+    def __str__(self) -> str:
+        return f"stage ‹{self.stage}› silenced"
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,9 @@ class Force:
     node: str
     value: int
 
+    def __str__(self) -> str:
+        return f"‹{self.node}› forced to {self.value}"
+
 
 @dataclass(frozen=True)
 class Noise:
@@ -46,10 +53,14 @@ class Noise:
     size: float
     seed: int = 0
 
+    def __str__(self) -> str:
+        return f"noise of {self.size:g}, seed {self.seed}"
+
 
 @dataclass(frozen=True)
 class CastToBfloat16:
-    pass
+    def __str__(self) -> str:
+        return "rounded to bfloat16"
 
 
 Intervention: TypeAlias = SilenceHead | SilenceStage | Force | Noise | CastToBfloat16
@@ -73,7 +84,8 @@ def damaged(model: AnyModel, *interventions: Intervention) -> AnyModel:
     weights = _Weights(model.llama.state_dict())
     for intervention in interventions:
         _apply(intervention, model, weights)
-    return replace(model, llama=assemble(model.llama.config, weights))
+    damage = (*model.damage, *map(str, interventions))
+    return replace(model, llama=assemble(model.llama.config, weights), damage=damage)
 
 
 def with_token_edited(model: Model, attempt: Attempt, index: int, token: str) -> Attempt:
@@ -122,20 +134,17 @@ def _apply(intervention: Intervention, model: Model, weights: _Weights) -> None:
             channels = slice(head * size, (head + 1) * size)
             weights.edit(f"layers.{layer - 1}.self_attn.o_proj")[:, channels] = 0
         case SilenceStage(stage):
-            plan = _plan_of(model)
-            if stage not in plan.graph.stages:
+            nodes = [node for node in model.map.nodes if node.stage == stage]
+            if not nodes:
                 raise Refusal(f"{model.name} has no stage called {stage}.")
-            for node in plan.graph.nodes:
-                if node.stage == stage and node is not plan.graph.one:
-                    _pin(plan, weights, node, 0)
+            for node in nodes:
+                if node.name != model.map.one:
+                    _pin(model, weights, node, 0)
         case Force(name, value):
-            plan = _plan_of(model)
-            if name not in plan.graph.by_name:
-                raise Refusal(f"{model.name} has no node called {name}.")
-            node = plan.graph.by_name[name]
+            node = model.map.node(name)
             if not node.low <= value <= node.high:
-                raise Refusal(f"{node} runs from {node.low} to {node.high}; choose one of those.")
-            _pin(plan, weights, node, value)
+                raise Refusal(f"‹{name}› runs from {node.low} to {node.high}; choose one of those.")
+            _pin(model, weights, node, value)
         case Noise(size, seed):
             random = torch.Generator().manual_seed(seed)
             for name, weight in weights.items():
@@ -147,44 +156,42 @@ def _apply(intervention: Intervention, model: Model, weights: _Weights) -> None:
             weights.update({name: weight.bfloat16() for name, weight in weights.items()})
 
 
-def _pin(plan: Plan, weights: _Weights, node: Node, value: int) -> None:
+def _pin(model: Model, weights: _Weights, node: MappedNode, value: int) -> None:
     """Rewrite only what writes the node. Its column is still cleared, before and after."""
-    home = plan.homes[node]
-    if node.kind == "embedding":
-        weights.edit("embed_tokens")[:, home.column] = value
-        return
-    layer, prefix = plan.layers[home.layer - 1], f"layers.{home.layer - 1}"
-    if node.kind == "attention":
+    one, layer = model.map.node(model.map.one).column, layer_of(node.written)
+    prefix = f"layers.{layer - 1}"
+    if not node.written:
+        weights.edit("embed_tokens")[:, node.column] = value
+    elif node.written % 2:
         out = weights.edit(f"{prefix}.self_attn.o_proj")
-        out[home.column] = 0
+        out[node.column] = 0
         if value:
             # Every token holds a 1, so a head can fetch it wherever it looks.
-            channel = _free_channel(layer, node, plan.head_design.width)
-            one = torch.from_numpy(row_reading(plan, plan.graph.one.value))
-            weights.edit(f"{prefix}.self_attn.v_proj")[channel] = one
-            out[home.column, channel] = value
-        return
-    mover = next(block for block in layer.blocks if block.duty == "set up" and block.owner is node)
-    assert isinstance(mover.neurons, Curve)
-    clearing = mover.neurons.factor - node.definition.linear_part()
-    up = torch.from_numpy(row_reading(plan, clearing + value))
-    weights.edit(f"{prefix}.mlp.up_proj")[mover.start] = up
-    down = weights.edit(f"{prefix}.mlp.down_proj")
-    down[home.column] = 0
-    down[home.column, mover.start] = 1 / GAIN
+            channel, copied = _free_channel(model, node, out), f"{prefix}.self_attn.v_proj"
+            weights.edit(copied)[channel] = 0
+            weights.edit(copied)[channel, one] = 1
+            out[node.column, channel] = value
+    else:
+        # Its set-up neuron is always open. It now adds the value, less whatever the column holds.
+        mover = next(
+            run.first
+            for run in model.map.neurons
+            if (run.layer, run.duty, run.writes) == (layer, "set up", [node.name])
+        )
+        gate, up, down = (weights.edit(f"{prefix}.mlp.{m}_proj") for m in ("gate", "up", "down"))
+        kept = float(down[node.column, mover])
+        gain = float(gate[mover, one]) * kept
+        down[node.column], up[mover] = 0, 0
+        down[node.column, mover] = kept
+        up[mover, one], up[mover, node.column] = value / gain, -1 / gain
 
 
-def _free_channel(layer: Layer, node: Node, head_width: int) -> int:
+def _free_channel(model: Model, node: MappedNode, out: torch.Tensor) -> int:
     """A channel of a working head that writes no other node."""
-    for number, head in enumerate(layer.heads):
-        for place in range(head_width):
-            writes = head.channels[place][1] if place < len(head.channels) else []
-            if all(write.node is node for write in writes):
-                return number * head_width + place
-    raise Refusal(f"{node} shares its attention with other nodes, so it can only be forced to 0.")
-
-
-def _plan_of(model: Model) -> Plan:
-    if not isinstance(model, CompiledModel):
-        raise Refusal(f"{model.name} was not compiled here, so it has no named stages or nodes.")
-    return model.plan
+    heads = sum(head.layer == layer_of(node.written) for head in model.map.heads)
+    for channel in range(heads * cast(int, model.llama.config.head_dim)):
+        if not out[:, channel].any():
+            return channel
+    raise Refusal(
+        f"‹{node.name}› shares its attention with other nodes, so it can only be forced to 0."
+    )

@@ -22,7 +22,7 @@ pipeline("text-generation", model="path/to/this/folder")({prompt!r})[0]["generat
 ```
 
 {prompts}
-
+{about_map}
 ## Limits
 
 - Context: {context} tokens of prompt, counting the `<s>` that the tokenizer puts first.
@@ -40,9 +40,22 @@ def model_card(model: Model) -> str:
         parameters=model.llama.num_parameters(),
         prompt=domain.read(domain.examples[0]).prompt + opening,
         prompts=about_prompts(model),
+        about_map=about_map(model),
         context=config.max_position_embeddings - model.max_new_tokens,
         max_new_tokens=model.max_new_tokens,
     )
+
+
+def about_map(model: Model) -> str:
+    paragraphs = []
+    if model.damage:
+        paragraphs.append(f"**These weights were damaged on purpose:** {'; '.join(model.damage)}.")
+    if model.has_map:
+        paragraphs.append(
+            "`map.json` names each residual column, head and neuron, as they were compiled. The "
+            "weights are exact settings, and do not survive fine-tuning."
+        )
+    return "".join(f"\n{paragraph}\n" for paragraph in paragraphs)
 
 
 def about_prompts(model: Model) -> str:

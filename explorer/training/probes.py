@@ -18,6 +18,7 @@ from explorer.problems.arithmetic.problem import Problem
 from explorer.problems.arithmetic.split import SplitAdditionDomain
 from explorer.refusal import Refusal
 from explorer.runtime.model import Model
+from explorer.runtime.trace import record_batch
 
 PAIRS = 1000  # to fit on, and as many to score on
 RIDGE = 1e-3
@@ -100,21 +101,14 @@ def probe_problems(
     return problems[::2], problems[1::2]
 
 
-@torch.no_grad()
 def answer_states(model: Model, texts: Sequence[str]) -> Tensor:
     """The residual stream at each answer token, and a 1: (layers, tokens, texts, hidden + 1)."""
-    domain, body = padded_domain(model), model.llama.model
+    domain = padded_domain(model)
     first = 2 * domain.digits + 2  # the `=`, after the start token, the operands and the `+`
     last = first + domain.digits
     ids = torch.tensor([model.vocabulary.encode_prompt(text)[: last + 1] for text in texts])
-    # The layers are run here because the model's own last hidden state comes after the final
-    # norm, and a hook would disturb others who share the model.
-    stream = [body.embed_tokens(ids)]
-    turns = body.rotary_emb(stream[0], torch.arange(ids.shape[1])[None])
-    future = torch.full((1, 1, ids.shape[1], ids.shape[1]), -torch.inf).triu(1)
-    for layer in body.layers:
-        stream.append(layer(stream[-1], attention_mask=future, position_embeddings=turns))
-    states = torch.stack(stream)[:, :, first:].transpose(1, 2).double()
+    residual, _ = record_batch(model.llama, ids)
+    states = residual[::2, :, first:].transpose(1, 2).double()
     return torch.nn.functional.pad(states, (0, 1), value=1.0)
 
 

@@ -87,6 +87,6 @@ def run(settings: Settings, typed: str) -> "Trace":
     """Let the model answer, and record its activations."""
     question = read(settings, typed)
     model = load(settings).model
-    from explorer.runtime.trace import trace
+    from explorer.runtime.trace import answer_and_trace
 
-    return trace(model, model.attempt([question])[0])
+    return answer_and_trace(model, question)
