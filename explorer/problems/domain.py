@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from explorer.refusal import Refusal
+from explorer.vocabulary import Vocabulary
 
 LONGEST_LABEL = 11
 
@@ -59,6 +60,10 @@ class Domain(ABC):
     @abstractmethod
     def answer(self, written: str) -> str:
         """Pick the answer out of what a model wrote. Never repairs it."""
+
+    def answer_tokens(self, written: str, vocabulary: Vocabulary) -> list[str]:
+        """The answer token by token, in reading order, however garbled it is."""
+        return vocabulary.pattern.findall(self.answer(written))
 
     @abstractmethod
     def sample(self, count: int, seed: int) -> Iterator[Question]:

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.colours import RIGHT, WRONG
 from explorer.figures.panels import panel
 from explorer.problems.arithmetic.places import place
 from explorer.problems.domain import Attempt
 from explorer.runtime.report import Score
+
+if TYPE_CHECKING:
+    from explorer.runtime.model import Model
 
 
 class Bar(NamedTuple):
@@ -41,14 +44,15 @@ def failure_list(rows: Sequence[tuple[str, str, str]]) -> str:
     return panel("failures", rows=rows)
 
 
-def aligned(attempt: Attempt) -> list[tuple[str, str]]:
-    """The true answer's symbol and the model's in each column, ones first."""
-    expected = attempt.question.expected or ""
-    return list(zip_longest(reversed(expected), reversed(attempt.answer), fillvalue=""))
+def aligned(attempt: Attempt, model: "Model") -> list[tuple[str, str]]:
+    """The true answer's token and the model's in each column, ones first."""
+    expected = model.vocabulary.pattern.findall(attempt.question.expected or "")
+    written = model.domain.answer_tokens(attempt.written, model.vocabulary)
+    return list(zip_longest(reversed(expected), reversed(written), fillvalue=""))
 
 
-def digit_by_digit(attempt: Attempt) -> str:
-    return panel("digits", columns=aligned(attempt)[::-1], attempt=attempt)
+def digit_by_digit(attempt: Attempt, model: "Model") -> str:
+    return panel("digits", columns=aligned(attempt, model)[::-1], attempt=attempt)
 
 
 def toll_picture(total: int, before: int, after: int, wrong_by_column: Mapping[int, int]) -> str:

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
+from itertools import dropwhile, product
 from typing import ClassVar
 
 from explorer.problems.arithmetic.parser import parse_problem
@@ -14,7 +14,7 @@ from explorer.problems.arithmetic.sampling import sample_problems
 from explorer.problems.domain import LONGEST_LABEL, Attempt, Domain, Question
 from explorer.problems.typed import MAX_CHARACTERS
 from explorer.refusal import Refusal
-from explorer.vocabulary import END
+from explorer.vocabulary import END, Vocabulary
 
 INVALID = "invalid"
 MAX_DIGITS = (MAX_CHARACTERS - 1) // 2  # a wider problem could not be typed
@@ -205,6 +205,10 @@ class ReversedAdditionDomain(TwoOperandDomain):
         if len(written) != self.digits + 1 or not written.isdecimal():
             return INVALID
         return str(int(written[::-1] if self.reverse else written))
+
+    def answer_tokens(self, written: str, vocabulary: Vocabulary) -> list[str]:
+        tokens = vocabulary.pattern.findall(written)[:: -1 if self.reverse else 1]
+        return [*dropwhile("0".__eq__, tokens[:-1]), *tokens[-1:]]
 
     def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
         return {"invalid outputs": sum(attempt.answer == INVALID for attempt in strays)}

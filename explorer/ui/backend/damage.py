@@ -68,7 +68,7 @@ def toll_in_worker(settings: Settings, damage: Damage, count: int, tell: Tell) -
     wrong = Counter(
         column
         for attempt in after
-        for column, (true, written) in enumerate(aligned(attempt))
+        for column, (true, written) in enumerate(aligned(attempt, model))
         if true != written
     )
     right_before, right_after = (sum(bool(a.correct) for a in run) for run in (before, after))

@@ -51,7 +51,7 @@ def _show_damage(settings: Settings, typed: str) -> None:
         damage, what_to_notice = choose_damage(intact, plan_of(settings))
         with st.spinner("Breaking a copy…"):
             attempt, story = damaged_run(settings, typed, damage)
-        st.html(digit_by_digit(attempt))
+        st.html(digit_by_digit(attempt, intact.model))
         each = work_per_problem(models.load(settings).parameters, attempt.question)
         _show_accuracy(settings, damage, int(QUICK_WORK / (2 * each)))
     with picture:
