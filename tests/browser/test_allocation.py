@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 def test_the_map_switches_from_owners_to_activations(visitor):
     page = visitor.open("Allocation", model="ripple", digits=3, problem="478+365")
     chart = page.locator(".js-plotly-plot")
-    expect(chart.locator(".bartext", has_text="left hundreds")).to_be_in_viewport()
+    expect(chart.locator(".bartext", has_text="hundreds total")).to_be_in_viewport()
 
     problem = page.get_by_label("Problem", exact=True)
     expect(problem).to_have_count(0)  # this map is the same for every problem

@@ -1,3 +1,5 @@
+from html import unescape
+
 import numpy as np
 import pytest
 
@@ -8,30 +10,52 @@ from explorer.figures.inside.occupancy import occupancy
 from explorer.runtime.trace import trace
 
 
-@pytest.fixture(scope="module", params=["ripple", "scratchpad", "lookup"])
+@pytest.fixture(scope="module", params=["ripple", "scratchpad", "lookup", "sort", "brackets"])
 def model(request):
-    return catalog.load(request.param, 1 if request.param == "lookup" else 3, "+-*")
+    return catalog.load(request.param, 1 if request.param == "lookup" else None)
 
 
-def test_the_map_shows_each_columns_holder_in_every_slot(model):
-    plan = model.plan
-    bars = [
-        (column, start, start + length, text)
-        for stage in allocation_map(plan).data[1:]
-        for column, start, length, text in zip(
-            stage.y, stage.base, stage.x, stage.hovertext, strict=True
-        )
-    ]
-    for slot in range(2 * len(plan.layers) + 1):
-        drawn = [(c, text.partition("</b>")[0][3:]) for c, a, b, text in bars if a < slot < b]
-        assert sorted(drawn) == sorted((c, node.name) for c, node in plan.holders(slot).items())
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [(program.name, 1 if program.name == "lookup" else 4) for program in catalog.programs()]
+    + [("ripple", 12), ("sort", 200), ("brackets", 200), ("cups-layers", 200)],
+)
+def test_the_map_says_what_each_column_really_holds(name, size):
+    program = catalog.program(name)
+    model = catalog.load(name, **{program.size.name: size})
+    question = model.domain.read(model.domain.examples[0])
+    traced = trace(model, model.attempt([question])[0])
+    drawn = {}
+    for bars in allocation_map(model.plan).data[1:]:
+        for column, top, length, text in zip(
+            bars.x, bars.base, bars.y, bars.hovertext, strict=True
+        ):
+            for slot in range(round(top), round(top + length + 0.1)):
+                assert (slot, column) not in drawn
+                drawn[slot, column] = bars.name, unescape(text.partition("</b>")[0][3:])
+    for slot, column in np.ndindex(len(traced.residual), model.plan.hidden_size):
+        state, node = drawn.get((slot, column), ("empty", ""))
+        held = traced.residual[slot, :, column]
+        if state == "rounding":
+            assert held.all()
+        else:
+            assert np.array_equal(held, traced[node] if node else 0 * held)
+        assert (column in model.plan.holders(slot)) == (state not in ("empty", "dead", "rounding"))
 
 
-def test_activations_replace_the_owners(model):
+def test_a_wide_map_names_its_carries_and_digits_and_tells_them_apart():
+    bars = {bars.name: bars for bars in allocation_map(catalog.program("ripple").plan(12)).data}
+    carries, digits = bars["carries"], bars["carry: other"]
+    assert all(carries.text) and all(digits.text) and "10⁷s digit" in digits.text
+    assert carries.marker.color != digits.marker.color
+
+
+def test_activations_replace_the_owners():
+    model = catalog.load("ripple")
     residual = trace(model, model.ask("7-9")).residual[:, 4]
     heatmap, outlines = allocation_map(model.plan, residual).data
-    assert np.array_equal(heatmap.customdata, residual.T)
-    assert np.array_equal(np.sign(heatmap.z), np.sign(residual.T))
+    assert np.array_equal(heatmap.customdata, residual)
+    assert np.array_equal(np.sign(heatmap.z), np.sign(residual))
     assert any("<b>right ones = 9</b>" in text for text in outlines.hovertext)
 
 
@@ -39,7 +63,7 @@ def test_the_neurons_and_heads_shown_as_used_are_those_with_weights(model):
     plan, bars = model.plan, occupancy(model.plan).data
     for axis, width, module, rows_each in (
         ("y", plan.mlp_width, "mlp.gate_proj", 1),
-        ("y2", plan.heads, "self_attn.q_proj", 4),
+        ("y2", plan.heads, "self_attn.v_proj", plan.head_design.width),
     ):
         for index, layer in enumerate(model.llama.model.layers):
             weights = layer.get_submodule(module).weight.numpy()

@@ -1,4 +1,7 @@
-"""The map of the residual stream: which value holds which column, from when to when."""
+"""The map of the residual stream: its columns stand side by side, and the layers run down them."""
+
+from collections.abc import Callable, Sequence
+from textwrap import wrap
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,130 +11,170 @@ from explorer.colours import GREY
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Plan
 from explorer.figures.framing import INK, as_text, framed, pale, tint
-from explorer.figures.inside.layer_charts import FREE, HEIGHT, signed_heatmap, slot_name, tick_step
+from explorer.figures.inside.layer_charts import FREE, signed_heatmap, slot_name
 from explorer.figures.palette import stage_colour
+from explorer.problems.arithmetic.places import place
 
-LEGIBLE_COLUMNS = 36  # beyond these, a row is too thin for its text
-LEGIBLE_SLOTS = 31
-LETTERS_ACROSS = 112  # that fit across the map when it has a page's width
+# In pixels.
+PAGE_WIDTH, AXES_WIDTH, AXES_HEIGHT = 900, 90, 140
+NARROWEST_COLUMN, COLUMN_WITH_NUMBERS = 13, 22
+PLOT_HEIGHT, SHORTEST_SLOT = 441, 17
+LINE, LETTER = 12, 5.6  # of a name
+
+Spans = Callable[[Plan, Node], range]
+
+
+def map_width(plan: Plan, least: int = PAGE_WIDTH) -> int:
+    """The pixels that the map needs for a name to fit in each column."""
+    return max(least, AXES_WIDTH + NARROWEST_COLUMN * plan.hidden_size)
 
 
 def allocation_map(
-    plan: Plan, residual: NDArray[np.float32] | None = None, letters: int = LETTERS_ACROSS
+    plan: Plan, residual: NDArray[np.float32] | None = None, width: int = PAGE_WIDTH
 ) -> go.Figure:
     """The owners of the columns or, given `trace.residual[:, token]`, what they really hold."""
-    slots, layers = 2 * len(plan.layers) + 1, len(plan.layers)
-    figure = go.Figure(_owners(plan, letters) if residual is None else _activations(plan, residual))
-    numbered = range(tick_step(layers), layers + 1, tick_step(layers))
+    slots, layers = _slots(plan), range(1, len(plan.layers) + 1)
+    across = (map_width(plan, width) - AXES_WIDTH) / plan.hidden_size
+    down = max(SHORTEST_SLOT, PLOT_HEIGHT // slots)
+    figure = go.Figure(
+        _owners(plan, across, down) if residual is None else _activations(plan, residual, across)
+    )
+    plain = {"showgrid": False, "zeroline": False}
     figure.update_xaxes(
-        title="layer (its attention, then its MLP)",
-        range=(-0.5, slots - 0.5),
-        tickvals=[0, *(2 * layer - 0.5 for layer in numbered)],
-        ticktext=["embed", *map(str, numbered)],
-        tickangle=0,
-        showgrid=False,
-        zeroline=False,
-        minor={"tick0": 0.5, "dtick": 2, "showgrid": True, "gridcolor": tint(GREY, 0.3)},
+        title="residual column", range=(-0.5, plan.hidden_size - 0.5), tickangle=0, **plain
     )
     figure.update_yaxes(
-        title="residual column",
-        range=(plan.hidden_size - 0.5, -0.5),
-        showgrid=False,
-        zeroline=False,
+        title="layer (its attention, then its MLP)",
+        range=(slots - 0.5, -0.5),
+        tickvals=[0, *(2 * layer - 0.5 for layer in layers)],
+        ticktext=["embed", *map(str, layers)],
+        minor={"tick0": 0.5, "dtick": 2, "showgrid": True, "gridcolor": tint(GREY, 0.3)},
+        **plain,
     )
-    return framed(figure, HEIGHT, legend_beside=True).update_layout(barmode="overlay")
+    framed(figure, AXES_HEIGHT + down * slots)
+    return figure.update_layout(barmode="overlay", showlegend=residual is None)
 
 
 def held_slots(plan: Plan, node: Node) -> range:
     """The slots after which the node is in its column and still has a reader to come."""
-    home = plan.homes[node]
-    return range(home.written, home.last_read)
+    return range(plan.homes[node].written, plan.homes[node].last_read)
 
 
-def _owners(plan: Plan, letters: int) -> list[go.Bar]:
-    roomy = plan.hidden_size <= LEGIBLE_COLUMNS
-    thickness = 0.88 if plan.hidden_size <= 2 * LEGIBLE_COLUMNS else 1
-    slots = 2 * len(plan.layers) + 1
-    free = go.Bar(
-        name="free",
-        y=np.arange(plan.hidden_size),
-        x=np.full(plan.hidden_size, slots),
+def dead_slots(plan: Plan, node: Node) -> range:
+    """Nothing reads it any more, but nothing has cleared it yet."""
+    return range(plan.homes[node].last_read, plan.homes[node].cleared or _slots(plan))
+
+
+def rounding_slots(plan: Plan, node: Node) -> range:
+    """Its column holds the large number against which float32 rounds it."""
+    return range(plan.homes[node].claimed, plan.homes[node].written)
+
+
+def _slots(plan: Plan) -> int:
+    return 2 * len(plan.layers) + 1
+
+
+def _owners(plan: Plan, across: float, down: float) -> list[go.Bar]:
+    empty = go.Bar(
+        name="empty",
+        x=np.arange(plan.hidden_size),
+        y=np.full(plan.hidden_size, _slots(plan)),
         base=-0.5,
-        orientation="h",
-        width=thickness,
         marker={"color": FREE, "line_width": 0},
         hoverinfo="skip",
         legendrank=2000,
     )
-    bars = [free]
-    for stage in plan.graph.stages:
-        nodes = [node for node in plan.graph.nodes if node.stage == stage]
+    bars = [empty]
+    for name, spans, pattern in (("dead", dead_slots, "/"), ("rounding", rounding_slots, ".")):
+        if nodes := [node for node in plan.graph.nodes if spans(plan, node)]:
+            hatching = {
+                "shape": pattern,
+                "size": 5,
+                "solidity": 0.25,
+                "fgcolor": GREY,
+                "fgopacity": 0.9,
+            }
+            marker = {"color": tint(GREY, 0), "pattern": hatching, "line_width": 0}
+            bar = _bars(plan, nodes, spans, f" ({name})")
+            bars.append(bar.update(name=name, marker=marker, legendrank=1500))
+
+    # Carries are what the eye is meant to follow, so they are solid.
+    groups: dict[tuple[str, bool], list[Node]] = {}
+    for node in plan.graph.nodes:
+        groups.setdefault((node.stage, node.role == "carry"), []).append(node)
+    for (stage, are_carries), nodes in groups.items():
         colour = stage_colour(stage)
+        beside_carries = not are_carries and (stage, True) in groups
         bars.append(
-            _lifetimes(plan, nodes).update(
-                name=as_text(stage),
-                width=thickness,
+            _bars(plan, nodes, held_slots).update(
+                name="carries" if are_carries else as_text(stage) + ": other" * beside_carries,
                 marker={
-                    "color": pale(colour) if roomy else colour,
-                    "line": {"color": colour, "width": int(roomy)},
+                    "color": colour if are_carries else pale(colour),
+                    "line": {"color": colour, "width": 1},
                 },
-                text=[_fitted(plan, node, letters) for node in nodes] if roomy else None,
+                text=[_fitted(n, across, down * len(held_slots(plan, n))) for n in nodes],
                 textposition="inside",
                 insidetextanchor="start",
-                textangle=0,
+                textangle=90,
                 constraintext="none",
-                textfont={"size": 12 if plan.hidden_size <= 28 else 10, "color": INK},
+                textfont={"size": 11, "color": "white" if are_carries else INK},
             )
         )
-    return bars
+    return [bar.update(width=0.9) for bar in bars]
 
 
-def _activations(plan: Plan, residual: NDArray[np.float32]) -> list[go.Bar | go.Heatmap]:
-    roomy = plan.hidden_size <= LEGIBLE_COLUMNS
+def _activations(
+    plan: Plan, residual: NDArray[np.float32], across: float
+) -> list[go.Bar | go.Heatmap]:
     values = signed_heatmap(
-        residual.T,
+        residual,
         "value",
-        written=roomy and len(residual) <= LEGIBLE_SLOTS,
-        hovertemplate="column %{y} holds %{customdata}<extra></extra>",
+        written=across >= COLUMN_WITH_NUMBERS,
+        hovertemplate="column %{x} holds %{customdata}<extra></extra>",
     )
-    line_width = 1.5 if roomy else 0.5 if plan.hidden_size <= 2 * LEGIBLE_COLUMNS else 0
-    outlines = _lifetimes(plan, list(plan.graph.nodes), residual).update(
-        width=1,
-        marker={"color": tint(GREY, 0), "line": {"color": tint(GREY, 0.9), "width": line_width}},
-        showlegend=False,
+    outlines = _bars(plan, plan.graph.nodes, held_slots, residual=residual).update(
+        width=1, marker={"color": tint(GREY, 0), "line": {"color": tint(GREY, 0.9), "width": 1.2}}
     )
     return [values, outlines]
 
 
-def _lifetimes(
-    plan: Plan, nodes: list[Node], residual: NDArray[np.float32] | None = None
+def _bars(
+    plan: Plan,
+    nodes: Sequence[Node],
+    spans: Spans,
+    state: str = "",
+    residual: NDArray[np.float32] | None = None,
 ) -> go.Bar:
-    spans = [held_slots(plan, node) for node in nodes]
     return go.Bar(
-        y=[plan.homes[node].column for node in nodes],
-        base=[span.start - 0.45 for span in spans],
-        x=[len(span) - 0.1 for span in spans],
-        orientation="h",
-        hovertext=[_described(plan, node, residual) for node in nodes],
+        x=[plan.homes[node].column for node in nodes],
+        base=[spans(plan, node).start - 0.45 for node in nodes],
+        y=[len(spans(plan, node)) - 0.1 for node in nodes],
+        hovertext=[_described(plan, node, state, residual) for node in nodes],
         hoverinfo="text",
     )
 
 
-def _described(plan: Plan, node: Node, residual: NDArray[np.float32] | None) -> str:
-    column, written, last_read, *_ = plan.homes[node]
-    value = "" if residual is None else f" = {residual[written, column]:.8g}"
-    reader = slot_name(last_read) if last_read <= 2 * len(plan.layers) else "the logits"
+def _described(plan: Plan, node: Node, state: str, residual: NDArray[np.float32] | None) -> str:
+    home = plan.homes[node]
+    value = "" if residual is None else f" = {residual[home.written, home.column]:.8g}"
+    reader = slot_name(home.last_read) if home.last_read < _slots(plan) else "the logits"
     return (
-        f"<b>{as_text(node.name)}{value}</b><br>{as_text(node.stage)}, column {column}<br>"
-        f"written by {slot_name(written)}<br>last read by {reader}"
+        f"<b>{as_text(node.name)}{value}</b>{state}<br>{as_text(node.stage)}, column {home.column}"
+        f"<br>written by {slot_name(home.written)}<br>last read by {reader}<br>"
+        + (f"cleared by {slot_name(home.cleared)}" if home.cleared else "never cleared")
     )
 
 
-def _fitted(plan: Plan, node: Node, letters: int) -> str:
-    """As much of the name as its bar has room for."""
-    room = letters * len(held_slots(plan, node)) // (2 * len(plan.layers) + 1)
+def _fitted(node: Node, across: float, down: float) -> str:
+    """As much of the name as its bar has room for. The text runs down the bar."""
+    letters, most_lines = int((down - 6) / LETTER), max(1, int(across / LINE))
+    if letters < 3:
+        return ""
     first, last = node.name.partition(" ")[0], node.name.rpartition(" ")[2]
-    for label in (node.name, f"{first}…{last}"):
-        if len(label) <= room:
-            return as_text(label)
-    return as_text(node.name[: room - 1].rstrip() + "…") if room > 7 else ""
+    shorter = [] if node.place is None else [f"{node.role} {place(node.place)}", place(node.place)]
+    for label in (node.name, *shorter, f"{first}… {last}"):
+        lines = wrap(label, letters, break_long_words=False)
+        if len(lines) <= most_lines and max(map(len, lines), default=0) <= letters:
+            return "<br>".join(map(as_text, lines))
+    label = shorter[-1] if shorter else node.name
+    return as_text(label[: letters - 1].rstrip() + "…")

@@ -126,8 +126,8 @@ def matrix_figure(matrix: NamedMatrix, rows: slice = slice(None)) -> go.Figure:
 def _columns(plan: Plan, slot: int, writes: bool) -> list[str]:
     """A slot reads what earlier ones wrote. It touches a dead value only to clear it."""
     names = [f"{column}: free" for column in range(plan.hidden_size)]
-    for node, home in sorted(plan.homes.items(), key=lambda item: item[1].written):
-        if home.written < slot + writes:
+    for node, home in sorted(plan.homes.items(), key=lambda item: item[1].claimed):
+        if home.claimed < slot + writes and slot <= (home.cleared or slot):
             is_dead = home.last_read < slot + writes
             names[home.column] = f"{home.column}: {node.name}{' (dead)' if is_dead else ''}"
     return names

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from explorer.colours import GREY
 from explorer.compiler.plan import Plan
 from explorer.figures.carry.story import number_text
+from explorer.figures.inside.allocation import dead_slots
 from explorer.figures.palette import stage_colour
 
 _STYLE = """<style>
@@ -26,10 +27,16 @@ _STYLE = """<style>
 def registers(plan: Plan, residual: NDArray[np.float32], layer: int) -> str:
     """HTML for `trace.residual[:, token]` once `layer` has run. What it wrote has a bold edge."""
     holders, boxes = plan.holders(2 * layer), []
+    dead = {
+        home.column: f"dead: {node.name}"
+        for node, home in plan.homes.items()
+        if 2 * layer in dead_slots(plan, node)
+    }
     for column, value in enumerate(residual[2 * layer]):
         node = holders.get(column)
         kind = "free" if node is None else "fresh" if plan.homes[node].layer == layer else ""
-        name, colour = (node.name, stage_colour(node.stage)) if node else ("free", GREY)
+        name = node.name if node else dead.get(column, "empty")
+        colour = stage_colour(node.stage) if node else GREY
         boxes.append(
             f'<div class="{kind}" style="--stage: {colour}">'
             f"<dt>{escape(name)}</dt><dd>{number_text(value)}</dd></div>"

@@ -15,6 +15,7 @@ from explorer.ui.widgets.charts import show_chart
 from explorer.ui.widgets.exhibits import own_problem
 
 RIPPLE, PROBLEM = settings_for("ripple", 3, "+"), "478+365"
+MAP_WIDTH = 520  # pixels
 CHOICES = FEWER, AS_MANY, MORE = (
     "Fewer values than registers",
     "Exactly one for each register",
@@ -31,15 +32,14 @@ def bank() -> None:
         )
     traced = models.run(RIPPLE, typed)
     st.html(registers(plan, traced.residual[:, traced.writing_positions[0]], layer))
-    st.caption("A bold edge marks a new value. A free register may still hold an old one.")
+    st.caption("A bold edge marks a new value. A dead one stays until it is wiped.")
 
 
 def lifetimes() -> None:
-    figure = allocation_map(models.load_compiled(RIPPLE).plan, letters=90).update_layout(
-        height=430, showlegend=False
-    )
+    figure = allocation_map(models.load_compiled(RIPPLE).plan, width=MAP_WIDTH)
+    figure.update_layout(height=480, showlegend=False)
     alt = "Which value holds each register, from layer to layer"
-    show_chart(figure, "registers", alt, least_width=640)
+    show_chart(figure, "registers", alt, least_width=MAP_WIDTH)
 
 
 def outcome() -> Outcome:
@@ -49,8 +49,8 @@ def outcome() -> Outcome:
     return Outcome(
         MORE if values > columns else FEWER if values < columns else AS_MANY,
         f"{values} values share {columns} registers, and the busiest holds {busiest} in turn.\n\n"
-        "In the map, each row is a register (or **residual column**), and each bar is the life "
-        "of one value. Once nothing needs a value any more, its register can be used again.\n\n"
+        "In the map, the registers (or **residual columns**) stand side by side, and a bar is "
+        "the life of one value. Hatching marks a dead one, whose register can be reused.\n\n"
         "A layer can only *add* to the stream, so it wipes a register by adding the negative of "
         "what is there.",
     )

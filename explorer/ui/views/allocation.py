@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.catalog import Settings
 from explorer.compiler.plan import Plan
-from explorer.figures.inside.allocation import allocation_map
+from explorer.figures.inside.allocation import allocation_map, map_width
 from explorer.figures.inside.matrices import LEGIBLE_ROWS, MATRICES, matrix_figure, named_matrix
 from explorer.figures.inside.occupancy import occupancy
 from explorer.ui.backend.models import load_compiled, run
@@ -35,20 +35,24 @@ def show_map(settings: Settings, controls: DeltaGenerator) -> None:
             position = pick_token(traced)
         figure = _activations(settings, typed, position)
         notice = (
-            "These are the numbers in the model at this token; a blank is 0. **A dead value "
-            "stays** until its column is reused. Point at a live one for its name; where there "
-            "is room, live ones are outlined."
+            "These are the numbers in the model at this token; a blank is 0. Live ones are "
+            "outlined: point at one for its name. **A dead value stays** until it is cleared."
         )
     else:
         figure = _owners(settings)
         reuses = len(plan.homes) - len({home.column for home in plan.homes.values()})
         notice = (
-            f"**{len(plan.homes):,} values share {plan.hidden_size} columns.** Each bar runs from "
-            f"when a value is written until it is last read, and {reuses:,} of them take over the "
-            "column of a dead one. Point at a bar for its full name; the chart's toolbar zooms."
+            f"**{len(plan.homes):,} values share {plan.hidden_size} columns.** Each bar runs down "
+            f"from when a value is written until it is last read. Hatching is a **dead value**, "
+            f"which stays until it is cleared; {reuses:,} bars take over the column of one. "
+            "Point at a bar for its full name; the chart's toolbar zooms."
         )
-    alt = "A map of the residual stream, with layers across and columns down."
-    show_chart(figure, "residual-stream", alt, notice, LEAST_WIDTH, is_map=True)
+        if any(node.is_rounded for node in plan.graph.nodes):
+            notice += (
+                " Dots mark a column that holds a large number, against which its value is rounded."
+            )
+    alt = "A map of the residual stream, with its columns across and the layers down."
+    show_chart(figure, "residual-stream", alt, notice, map_width(plan), is_map=True)
 
 
 def show_occupancy(settings: Settings) -> None:
