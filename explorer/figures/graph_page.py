@@ -115,8 +115,9 @@ def _cost(plan: Plan, node: Node) -> str:
 
 def _in_order(plan: Plan) -> list[str]:
     """Stages by when their work is done, so that the wires run down the page."""
-    nodes = plan.graph.nodes
-    return sorted(
-        plan.graph.stages,
-        key=lambda stage: fmean(plan.homes[node].written for node in nodes if node.stage == stage),
-    )
+
+    def when(stage: str) -> tuple[bool, float]:
+        slots = [plan.homes[node].written for node in plan.graph.nodes if node.stage == stage]
+        return stage == plan.graph.output.stage, fmean(slots)
+
+    return sorted(plan.graph.stages, key=when)

@@ -4,7 +4,11 @@ function add(parent, tag, className = "", text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
 }
 
-const typeset = (number) => String(number || 0).replace("-", "−");
+// An average is cut short, but only an exact integer is shown as one.
+function typeset(number) {
+  const short = Number.isInteger(number) ? number || 0 : Number(number.toPrecision(4));
+  return `${short !== number && Number.isInteger(short) ? "≈" : ""}${short}`.replace("-", "−");
+}
 const slotName = (slot) => (slot ? `layer ${layerOf(slot)} ${slot % 2 ? "attention" : "MLP"}` : "the embedding");
 
 // Scrolls one box only. scrollIntoView would move the whole page too.
