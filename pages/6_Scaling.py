@@ -1,19 +1,15 @@
-"""What each calculator costs as its operands grow."""
+"""What each model costs as its problems grow."""
 
 import streamlit as st
 
+from explorer.scaling.rivals import rivals_of
 from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
-from explorer.ui.shell.messages import refusals
-from explorer.ui.views.scaling import (
-    show_budget,
-    show_curves,
-    show_latency,
-    show_stages,
-    show_trained,
-)
+from explorer.ui.shell.messages import plain, refusals
+from explorer.ui.views.scaling import show_budget, show_curves, show_stages
+from explorer.ui.views.scaling_measured import show_latency, show_trained
 
-WHAT_TO_NOTICE = {
+ABOUT_CALCULATORS = {
     "Layers": "`ripple` needs **a layer for every column** that its carry crosses. The others "
     "stay nearly level, and pay with something else.",
     "Residual width": "The **residual stream** holds the numbers that a token is working "
@@ -23,7 +19,7 @@ WHAT_TO_NOTICE = {
     "Parameters": "Dense parameters count every weight that is stored, and **most are zeros**. "
     "The non-zero ones, drawn to the same scale, do all the work.",
     "Tokens": "The most that an answer can take, its end token included. `scratchpad` **writes "
-    "its working** first. Where the others write alike, their curves overlap.",
+    "its working** first. Where the others write alike, their curves lie one inside the other.",
     "Steps": "Every token passes through every layer, one after another. This is **what "
     "`scratchpad` really pays** for having so few layers.",
     "Operations": "Multiplications and additions in the matrix products of the longest answer. A "
@@ -34,17 +30,20 @@ WHAT_TO_NOTICE = {
 
 settings = open_page(
     "Scaling",
-    "What longer numbers cost. These are constructions, not lower bounds: cheaper ones may exist.",
+    "What larger problems cost. These are constructions, not lower bounds: cheaper ones may exist.",
 )
-ops = str(settings.values.get("ops", "+-*"))
+rivals = rivals_of(settings)
 curves, stages, budget, latency, trained = linked.views(
     "Curves", "By stage", "Budget", "Latency", "Trained"
 )
 
 if curves.open:
     with curves, refusals():
-        show_curves(ops, WHAT_TO_NOTICE)
-        st.caption("Of the sidebar's settings, only the operators change these curves.")
+        show_curves(rivals, ABOUT_CALCULATORS)
+        st.caption(
+            f"These models do the same job as the sidebar's: {plain(rivals.job)}. "
+            f"Its {plain(rivals.size.name)} setting does not change the curves."
+        )
 
 if stages.open:
     with stages, refusals():
@@ -56,12 +55,11 @@ if stages.open:
 
 if budget.open:
     with budget, refusals():
-        st.markdown("With this much to spend, how many digits can each do, and what stops it?")
-        show_budget(ops)
+        show_budget(rivals)
 
 if latency.open:
     with latency, refusals():
-        show_latency(ops)
+        show_latency(rivals)
 
 if trained.open:
     with trained, refusals():

@@ -86,12 +86,12 @@ def test_the_guide_fills_an_hour_and_its_links_exist():
 
 def test_the_answers_in_the_guide():
     four = [catalog.calculator(name) for name in ("ripple", "lookahead", "scratchpad", "lookup")]
-    reaches = [reach(calculator, "+-*", Budget(12, 10**6, 20)) for calculator in four]
+    reaches = [reach(calculator, Budget(12, 10**6, 20)) for calculator in four]
     assert [[*r.lacking] for r in reaches] == [["layers"], ["tokens"], ["tokens"], ["parameters"]]
     assert sizes("lookahead", 12, "+").parameters < sizes("ripple", 12, "+").parameters
     computed = [
         [sizes("ripple", digits).layers for digits in (4, 6, 8, 20)],
-        [found.digits for found in reaches],
+        [found.size for found in reaches],
         [four[3].problems(digits, "+-*").size for digits in (2, 4)],
         [catalog.load("scratchpad", 2).ask("99*99").written],
         [sizes("scratchpad", 12).layers]

@@ -1,5 +1,6 @@
 """`scaling`."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -8,11 +9,15 @@ import typer
 from explorer import catalog
 from explorer.calculators.calculator import WIDEST_PROJECTION
 from explorer.cli.shared import AsJson, Ops, ProgramFiles, print_json, print_table, readable
-from explorer.problems.arithmetic.problem import OPERATORS, read_operators
+from explorer.problems.arithmetic.problem import read_operators
+from explorer.programs.program import Program
 from explorer.refusal import Refusal
 from explorer.runtime.folders import check_destination, staged
-from explorer.scaling.costs import as_csv, as_rows, costs, gaps
+from explorer.scaling.costs import as_csv, as_rows, as_table, costs, doublings, gaps
 
+Largest = Mapping[str, int | None]  # by the name of a size, as far as it was given
+
+LARGEST = 32
 SHORT_HEADINGS = {
     "hidden_size": "hidden",
     "mlp_width": "mlp",
@@ -24,22 +29,36 @@ SHORT_HEADINGS = {
 
 
 def scaling(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[MODEL]...", help="Compiled models.  [default: the calculators]"),
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a CSV file.")] = None,
     digits: Annotated[
-        int, typer.Option(min=1, max=WIDEST_PROJECTION, help="The widest operands to size.")
-    ] = 32,
+        int | None,
+        typer.Option(min=1, max=WIDEST_PROJECTION, help="The widest operands.  [default: 32]"),
+    ] = None,
+    length: Annotated[
+        int | None,
+        typer.Option(min=1, help="Size programs, up to this length.  [default: 32]"),
+    ] = None,
     ops: Ops = None,
     by_stage: Annotated[bool, typer.Option("--by-stage", help="Add a row for each stage.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
-    """Size every calculator at every width, without building one."""
-    ops = OPERATORS if ops is None else read_operators(ops)
+    """Count the sizes of compiled models as their problems grow, without building one."""
+    wanted = {"ops": None if ops is None else read_operators(ops)}
     if out:
         check_file(out, force)
-    calculators, widths = catalog.calculators(), range(1, digits + 1)
-    rows = as_rows(costs(calculators, widths, ops), by_stage)
+    largest = {"digits": digits, "length": length}
+    sizes = {each: sizes_of(each, largest) for each in chosen(names, largest, ops)}
+    found = [cost for each in sizes for cost in costs([each], sizes[each], **wanted)]
+    left_out = [gap for each in sizes for gap in gaps([each], sizes[each], **wanted)]
+    if not found:
+        raise Refusal(left_out[0] if left_out else "None of these models takes such settings.")
+    rows = as_rows(found, by_stage)
     if out:
         file = out.resolve()
         check_file(out, force)  # again, since the planning took a while
@@ -49,10 +68,41 @@ def scaling(
     if as_json:
         print_json(rows)
     elif not out:
-        headings = [SHORT_HEADINGS.get(key, key).upper() for key in rows[0]]
-        print_table([headings, *([cell(value) for value in row.values()] for row in rows)])
-    for gap in gaps(calculators, widths, ops):
+        keys, table = as_table(rows)
+        headings = [SHORT_HEADINGS.get(key, key).upper() for key in keys]
+        print_table([headings, *([cell(value) for value in row] for row in table)])
+    for gap in left_out:
         typer.echo(gap, err=True)
+
+
+def chosen(names: list[str] | None, largest: Largest, ops: str | None) -> list[Program]:
+    """With no names: the calculators or, if a length is given, the programs that take one."""
+    if not names:
+        programs: list[Program] = []
+        if largest["digits"] or ops or not largest["length"]:
+            programs += catalog.calculators()
+        return programs + [
+            entry.program
+            for entry in catalog.entries()
+            if entry.group == "program" and entry.program
+            if isinstance(entry.source, Program)  # from a file that was just given
+            or (largest["length"] and entry.program.size.name == "length")
+        ]
+    programs = [catalog.program(name) for name in dict.fromkeys(names)]
+    taken = {setting for each in programs for setting in each.values()}
+    for setting, value in {**largest, "ops": ops}.items():
+        if value and setting not in taken:
+            raise Refusal(f"There is no --{setting} for {' or '.join(names)}; leave it out.")
+    return programs
+
+
+def sizes_of(program: Program, largest: Largest) -> Sequence[int]:
+    """Every width, but lengths by doubling, since they run to thousands."""
+    size = program.size
+    top = largest.get(size.name) or (LARGEST if size.name in largest else size.default)
+    if size.name == "digits":
+        return range(1, top + 1)
+    return doublings(min(top, size.largest_counted))
 
 
 def check_file(file: Path, force: bool) -> None:

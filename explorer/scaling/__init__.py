@@ -1,1 +1,1 @@
-"""What each calculator costs as its operands grow. Only timing an answer needs torch."""
+"""What each program costs as its problems grow. Only timing an answer needs torch."""

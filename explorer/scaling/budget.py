@@ -1,17 +1,18 @@
-"""How many digits a calculator can do within a budget, and what stops it there."""
+"""How large a problem a program can do within a budget, and what stops it there."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from explorer.calculators.calculator import Calculator
 from explorer.compiler.sizes import Sizes
-from explorer.scaling.costs import Cost, costs
+from explorer.programs.program import Given, Program
+from explorer.scaling.costs import Cost, costs, options_among
 from explorer.scaling.series import Series
 
-# A wider calculator can be a little smaller, since widths are rounded up to suit the heads.
-# One that overshoots the parameters by this factor has no wider sibling that fits.
+# A larger size can have a few parameters less, since widths are rounded up to suit the heads.
+# One that overshoots the parameters by this factor has no larger sibling that fits.
 HOPELESS = 1.5
+NEARBY = 32  # sizes that are tried one by one, past a refusal or such an overshoot
 
 
 class Budget(NamedTuple):
@@ -25,35 +26,37 @@ class Budget(NamedTuple):
 
 
 class Reach(NamedTuple):
-    calculator: str
-    ops: str
-    best: Cost | None  # the widest that fits, if any does
-    wider: Cost | None  # the next width that can be sized, if there is one
+    program: Program
+    label: str
+    best: Cost | None  # the largest that fits, if any does
+    larger: Cost | None  # the next size that can be counted, if there is one
     lacking: dict[str, int]  # what that would need
 
     @property
-    def digits(self) -> int:
-        return self.best.digits if self.best else 0
-
-    @property
-    def label(self) -> str:
-        return Series(self.calculator, self.ops, "built", ()).label
+    def size(self) -> int:
+        return self.best.size if self.best else 0
 
 
-def reach(calculator: Calculator, ops: str, budget: Budget) -> Reach:
-    """Plans only a few widths, by bisection. Those that the calculator refuses are passed over."""
-    widths = range(1, calculator.size.largest_counted + 1)
+def reach(program: Program, budget: Budget, **wanted: Given) -> Reach:
+    """Plans only a few sizes, by bisection. Those that the program refuses are passed over."""
+    every = range(1, program.size.largest_counted + 1)
+
+    def counted(sizes: Iterable[int]) -> Iterator[Cost]:
+        return (cost for size in sizes for cost in costs([program], [size], **wanted))
+
+    def after(size: int) -> Cost | None:
+        return next(counted(every[max(size, program.size.smallest - 1) :][:NEARBY]), None)
+
+    def last_within(limit: Budget) -> int:
+        def is_beyond(size: int) -> bool:
+            return not (cost := after(size - 1)) or bool(limit.exceeded_by(cost.total))
+
+        return bisect_left(every, True, key=is_beyond)
+
     generous = budget._replace(parameters=int(budget.parameters * HOPELESS))
-
-    def sized(candidates: Iterable[int]) -> Iterator[Cost]:
-        return (cost for digits in candidates for cost in costs([calculator], [digits], ops))
-
-    def hopeless_from(digits: int) -> bool:
-        cost = next(sized(widths[digits - 1 :]), None)
-        return cost is None or bool(generous.exceeded_by(cost.total))
-
-    hopeful = widths[: bisect_left(widths, True, key=hopeless_from)]
-    best = next((c for c in sized(reversed(hopeful)) if not budget.exceeded_by(c.total)), None)
-    wider = next(sized(widths[best.digits if best else 0 :]), None)
-    lacking = budget.exceeded_by(wider.total) if wider else {}
-    return Reach(calculator.name, ops, best, wider, lacking)
+    hopeful = every[: min(last_within(generous), last_within(budget) + NEARBY)]
+    best = next((c for c in counted(reversed(hopeful)) if not budget.exceeded_by(c.total)), None)
+    larger = after(best.size if best else 0)
+    lacking = budget.exceeded_by(larger.total) if larger else {}
+    ops = (options_among(program, wanted) or {}).get("ops", "")
+    return Reach(program, Series(program.name, ops, "built", ()).label, best, larger, lacking)

@@ -1,4 +1,4 @@
-"""The sizes of the calculators at each width, counted from their plans."""
+"""What programs cost at each size, counted from their plans."""
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,72 +9,95 @@ from cachetools import LRUCache, cached
 
 from explorer.calculators.calculator import Calculator
 from explorer.compiler.sizes import Sizes, measure, measure_stages
+from explorer.programs.program import Given, Program
+from explorer.programs.settings import Values
 from explorer.refusal import Refusal
 from explorer.runtime.report import spreadsheet_csv
 
 
 @dataclass(frozen=True)
 class Cost:
-    calculator: str
-    digits: int
-    ops: str
+    program: Program
+    values: Values
     total: Sizes
     stages: Mapping[str, Sizes]
 
+    @property
+    def size(self) -> int:
+        return int(self.values[self.program.size.name])
 
-def cost_of(calculator: Calculator, digits: int, ops: str) -> Cost:
-    outcome = _cost_or_refusal(calculator, digits, ops)
+
+def cost_of(program: Program, *given: Given, **named: Given) -> Cost:
+    outcome = _cost_or_refusal(program, tuple(program.values(*given, **named).items()))
     if isinstance(outcome, str):
         raise Refusal(outcome)
     return outcome
 
 
-def costs(calculators: Iterable[Calculator], widths: Sequence[int], ops: str) -> list[Cost]:
-    """Each calculator with those of `ops` that it does, at those of `widths` that it reaches."""
+def costs(programs: Iterable[Program], sizes: Sequence[int], **wanted: Given) -> list[Cost]:
+    """Each program with as much of the `wanted` options as it has, at the sizes that it takes."""
     return [
         outcome
-        for calculator in calculators
-        for _, outcome in _outcomes(calculator, widths, ops)
+        for program in programs
+        for outcome in _outcomes(program, sizes, wanted).values()
         if isinstance(outcome, Cost)
     ]
 
 
-def gaps(calculators: Iterable[Calculator], widths: Sequence[int], ops: str) -> list[str]:
-    """A note on each calculator that `costs` leaves out at a width that it claims to reach."""
+def gaps(programs: Iterable[Program], sizes: Sequence[int], **wanted: Given) -> list[str]:
+    """A note on each program that `costs` leaves out at a size that it claims to take."""
     notes = []
-    for calculator in calculators:
-        outcomes = _outcomes(calculator, widths, ops)
-        if refused := {digits: why for digits, why in outcomes if isinstance(why, str)}:
-            listed = ", ".join(map(str, refused))
-            notes.append(f"Left out: {calculator.name} at {listed} digits. {refused[min(refused)]}")
+    for program in programs:
+        outcomes = _outcomes(program, sizes, wanted).items()
+        if refused := {size: why for size, why in outcomes if isinstance(why, str)}:
+            listed = f"{', '.join(map(str, refused))} {program.size.unit}"
+            notes.append(f"Left out: {program.name} at {listed}. {refused[min(refused)]}")
     return notes
 
 
+def options_among(program: Program, wanted: Mapping[str, Given]) -> dict[str, str] | None:
+    """None if it offers nothing of what is wanted for one of its options."""
+    chosen = {o.name: o.offered(str(wanted.get(o.name) or o.default)) for o in program.options}
+    return chosen if all(chosen.values()) else None
+
+
+def doublings(largest: int) -> list[int]:
+    """
+    >>> doublings(20)
+    [1, 2, 4, 8, 16, 20]
+    """
+    return sorted({*(2**power for power in range(largest.bit_length())), largest})
+
+
 def _outcomes(
-    calculator: Calculator, widths: Sequence[int], ops: str
-) -> list[tuple[int, Cost | str]]:
-    its_ops = calculator.operators_among(ops)
-    return [
-        (digits, _cost_or_refusal(calculator, digits, its_ops))
-        for digits in widths
-        if its_ops and digits <= calculator.size.largest_counted
-    ]
+    program: Program, sizes: Sequence[int], wanted: Mapping[str, Given]
+) -> dict[int, Cost | str]:
+    options = options_among(program, wanted)
+    return {
+        size: _cost_or_refusal(program, tuple(program.values(size, **options).items()))
+        for size in sizes
+        if options is not None and program.size.smallest <= size <= program.size.largest_counted
+    }
 
 
 # A cost takes a few kilobytes, and the plan that it was counted from is let go.
 @cached(LRUCache(2000), condition=threading.Condition())
-def _cost_or_refusal(calculator: Calculator, digits: int, ops: str) -> Cost | str:
+def _cost_or_refusal(program: Program, pairs: tuple[tuple[str, int | str], ...]) -> Cost | str:
     try:
-        plan = calculator.projection(digits, ops)
+        plan = program.projection(**dict(pairs))
     except Refusal as refusal:
         return str(refusal)
-    return Cost(calculator.name, digits, ops, measure(plan), measure_stages(plan))
+    return Cost(program, dict(pairs), measure(plan), measure_stages(plan))
+
+
+def name_column(program: Program) -> str:
+    return "calculator" if isinstance(program, Calculator) else "program"
 
 
 def as_rows(found: Iterable[Cost], by_stage: bool = False) -> list[dict[str, Any]]:
     rows = []
     for cost in found:
-        which = {"calculator": cost.calculator, "digits": cost.digits, "ops": cost.ops}
+        which = {name_column(cost.program): cost.program.name, **cost.values}
         if by_stage:
             parts = {"total": cost.total, **cost.stages}
             rows += [which | {"stage": stage} | asdict(sizes) for stage, sizes in parts.items()]
@@ -83,5 +106,11 @@ def as_rows(found: Iterable[Cost], by_stage: bool = False) -> list[dict[str, Any
     return rows
 
 
+def as_table(rows: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[Any]]]:
+    """Every column that any row has, and a blank where a row lacks it."""
+    headings = list(dict.fromkeys(key for row in rows for key in row))
+    return headings, [[row.get(key, "") for key in headings] for row in rows]
+
+
 def as_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
-    return spreadsheet_csv(list(rows[0]), [list(row.values()) for row in rows])
+    return spreadsheet_csv(*as_table(rows))

@@ -2,34 +2,32 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from explorer import catalog
-from explorer.calculators.calculator import Calculator
 from explorer.compiler.sizes import FLOAT_BYTES
-from explorer.scaling.costs import costs
-from explorer.scaling.series import Series
+from explorer.programs.program import Given, Program
+from explorer.scaling.costs import Cost, costs
+from explorer.scaling.series import Series, compiled_series
 
 REPEATS = 3
 
 
 def time_answers(
-    calculator: Calculator, widths: Sequence[int], ops: str, memory_cap: int
-) -> Series:
-    """At each width that can be built within the cap: the quickest of a few long answers."""
+    programs: Sequence[Program], sizes: Sequence[int], memory_cap: int, **wanted: Given
+) -> list[Series]:
+    """At each size that can be built within the cap: the quickest of a few long answers."""
     fitting = [
-        cost.digits
-        for cost in costs([calculator], widths, ops)
+        cost
+        for cost in costs(programs, sizes, **wanted)
         if not cost.total.projected and cost.total.parameters * FLOAT_BYTES <= memory_cap
     ]
-    points = tuple(
-        {"digits": digits, "answer_seconds": _seconds(calculator, digits, ops, memory_cap)}
-        for digits in fitting
-    )
-    return Series(calculator.name, ops, "built", points)
+    return compiled_series(fitting, lambda cost: {"answer_seconds": _seconds(cost, memory_cap)})
 
 
-def _seconds(calculator: Calculator, digits: int, ops: str, memory_cap: int) -> float:
-    model = catalog.choose_program(calculator, memory_cap, digits=digits, ops=ops).load()
+def _seconds(cost: Cost, memory_cap: int) -> float:
+    values: dict[str, Any] = cost.values
+    model = catalog.choose_program(cost.program, memory_cap, **values).load()
     question = model.domain.read(model.domain.longest)
     times = []
     for _ in range(REPEATS):

@@ -1,6 +1,7 @@
 """What the quantities are called, and how their values are written."""
 
 from explorer.problems.arithmetic.places import raised
+from explorer.programs.settings import Size
 
 NAMES = {
     "layers": "Layers",
@@ -18,6 +19,10 @@ NAMES = {
     "train_seconds": "Training time (seconds)",
     "accuracy": "Right answers (%)",
 }
+
+
+def size_title(size: Size) -> str:
+    return "Digits in each number" if size.name == "digits" else f"{size.label} ({size.unit})"
 
 
 def amount(value: float) -> str:

@@ -1,29 +1,32 @@
-"""Figures against width, each marked with how it is known: ours, and other systems'."""
+"""Figures against size, each marked with how it is known: ours, and other systems'."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cache
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
 
 from explorer.paths import ASSETS
 from explorer.problems.arithmetic.problem import OPERATORS
+from explorer.programs.settings import Size
 from explorer.scaling.costs import Cost
 
 Basis = Literal["built", "projected", "trained", "measured", "published"]
-Measured = Mapping[str, float]  # "digits", and some of `measures.NAMES`
+Measured = Mapping[str, float]  # the size by its name, and some of `measures.NAMES`
+DIGITS = Size("digits", unit="digits")
 
 
 @dataclass(frozen=True)
 class Series:
     system: str
-    ops: str
+    ops: str  # empty for a program that has no operators
     basis: Basis
     points: tuple[Measured, ...]
     resembles: str = ""  # the model of ours whose colour it borrows
     method: str = ""
     source: str = ""
+    size: Size = DIGITS  # what its points are set against
 
     @property
     def label(self) -> str:
@@ -31,7 +34,7 @@ class Series:
         >>> Series("lookup", "+", "projected", ()).label
         'lookup (+ only, projected)'
         """
-        notes = [f"{' '.join(self.ops)} only"] if self.ops != OPERATORS else []
+        notes = [f"{' '.join(self.ops)} only"] if self.ops not in ("", OPERATORS) else []
         notes += [self.basis] if self.basis not in ("built", "trained") else []
         return f"{self.system} ({', '.join(notes)})" if notes else self.system
 
@@ -39,16 +42,30 @@ class Series:
         return [point for point in self.points if measure in point]
 
 
-def compiled_series(found: Iterable[Cost]) -> list[Series]:
-    runs = groupby(found, lambda cost: (cost.calculator, cost.ops, cost.total.projected))
+def compiled_series(
+    found: Iterable[Cost], figures: Callable[[Cost], Measured] = lambda cost: asdict(cost.total)
+) -> list[Series]:
+    runs = groupby(found, lambda c: (c.program, str(c.values.get("ops", "")), c.total.projected))
     return [
         Series(
-            name,
+            program.name,
             ops,
             "projected" if projected else "built",
-            tuple({"digits": cost.digits} | asdict(cost.total) for cost in run),
+            tuple({program.size.name: cost.size, **figures(cost)} for cost in run),
+            size=program.size,
         )
-        for (name, ops, projected), run in runs
+        for (program, ops, projected), run in runs
+    ]
+
+
+def series_rows(shown: Iterable[Series], name_column: str = "model") -> list[dict[str, Any]]:
+    return [
+        {name_column: series.system}
+        | ({"ops": series.ops} if series.ops else {})
+        | {**point, "basis": series.basis}
+        | ({"source": series.source} if series.source else {})
+        for series in shown
+        for point in series.points
     ]
 
 
@@ -64,6 +81,13 @@ def trained_adders() -> Series:
 
 
 @cache
-def other_systems() -> tuple[Series, ...]:
-    record = json.loads((ASSETS / "other_systems.json").read_bytes())
-    return tuple(Series(**each | {"points": tuple(each["points"])}) for each in record["systems"])
+def other_systems(job: str) -> tuple[Series, ...]:
+    """Other people's models that do this job."""
+    found = []
+    for each in json.loads((ASSETS / "other_systems.json").read_bytes())["systems"]:
+        if each.pop("job") == job:
+            size = DIGITS if DIGITS.name in each["points"][0] else Size()
+            found.append(
+                Series(**{"ops": ""} | each | {"points": tuple(each["points"])}, size=size)
+            )
+    return tuple(found)

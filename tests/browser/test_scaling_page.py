@@ -16,7 +16,8 @@ def test_curves_label_what_was_not_built_here_and_download(visitor):
     chart = page.locator(".js-plotly-plot")
     for text in "Non-zero", "lookup (projected)", "simple (published)", "trained-adder (+ only)":
         expect(chart).to_contain_text(text)
-    first = next(csv.DictReader(downloaded(page, "Download as CSV").splitlines()))
+    first, *rest = csv.DictReader(downloaded(page, "Download as CSV").splitlines())
+    assert {"trained", "measured", "published"} <= {row["basis"] for row in rest}
     assert int(first["parameters"]) == catalog.calculator("ripple").sizes(1, "+-*").parameters
     assert "Non-zero parameters" in downloaded(page, "Download as HTML")
     page.get_by_text("Cache", exact=True).click()
@@ -35,7 +36,7 @@ def test_the_budget_follows_the_link_and_the_keyboard(visitor):
 def test_stages_latency_and_trained_points(visitor):
     page = visitor.open("Scaling", view="By stage", model="lookup", digits=64, ops="-")
     chart = page.locator(".js-plotly-plot")
-    expect(chart).to_contain_text("lookup at width 64, projected")
+    expect(chart).to_contain_text("lookup at 64 digits, projected")
     page.get_by_role("tab", name="Latency").click()
     expect(chart).to_have_count(0)  # nothing is timed until someone asks
     page.get_by_role("button", name="Measure on this server").click()
@@ -43,3 +44,11 @@ def test_stages_latency_and_trained_points(visitor):
     page.get_by_role("tab", name="Trained").click()
     expect(page.get_by_role("table")).to_contain_text("Right, on test pairs")
     visitor.settle()
+
+
+def test_on_a_phone_the_toolbar_is_clear_of_the_legend(visitor):
+    visitor.page.set_viewport_size({"width": 375, "height": 700})
+    page = visitor.open("Scaling")
+    expect(page.locator(".legendtext").first).to_be_visible()
+    toolbar, legend = (page.locator(part).bounding_box() for part in (".modebar", ".legend"))
+    assert toolbar["y"] + toolbar["height"] <= legend["y"] + 1

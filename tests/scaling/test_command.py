@@ -69,3 +69,28 @@ def test_it_needs_no_torch():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "PROJECTED" in done.stdout
     assert "torch" not in [line.rpartition("|")[2].strip() for line in done.stderr.splitlines()]
+
+
+def sized(capsys, *arguments):
+    with pytest.raises(SystemExit) as ending:
+        main(["scaling", "--json", *map(str, arguments)])
+    out, err = capsys.readouterr()
+    return json.loads(out) if ending.value.code == 0 else err
+
+
+def test_programs_are_sized_by_doubling_their_length(capsys):
+    rows = sized(capsys, "--length", 20)
+    assert {"parity", "sort", "cups-layers"} <= {row["program"] for row in rows}
+    cups = [row for row in rows if row["program"] == "cups-tokens"]
+    assert [row["length"] for row in cups] == [2, 4, 8, 16, 20]
+    assert cups[-1] == {"program": "cups-tokens", "length": 20} | asdict(
+        catalog.program("cups-tokens").sizes(20)
+    )
+
+
+def test_models_can_be_named_and_a_setting_that_none_takes_is_refused(capsys):
+    rows = sized(capsys, "sort", "ripple", "--length", 2, "--digits", 1)
+    assert [row.get("program") or row["calculator"] for row in rows] == ["sort", "sort", "ripple"]
+    assert "no --digits for sort" in sized(capsys, "sort", "--digits", 3)
+    assert "not a compiled model" in sized(capsys, "trained-adder")
+    assert "takes such settings" in sized(capsys, "recall", "--length", 1)

@@ -1,14 +1,14 @@
-"""Bars: where one model's cost goes, and how far each calculator gets on a budget."""
+"""Bars: where one model's cost goes, and how far each program gets on a budget."""
 
 from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from explorer.figures.framing import framed
+from explorer.figures.framing import as_text, framed
 from explorer.figures.palette import model_colour, stage_colour
 from explorer.scaling.budget import Reach
 from explorer.scaling.costs import Cost
-from explorer.scaling.measures import NAMES, amount
+from explorer.scaling.measures import NAMES, amount, size_title
 
 
 def stage_bars(cost: Cost, measure: str, height: int = 400) -> go.Figure:
@@ -26,7 +26,7 @@ def stage_bars(cost: Cost, measure: str, height: int = 400) -> go.Figure:
     figure.data[0].text = labels
     basis = ", projected" if cost.total.projected else ""
     return _across(figure, title, max(values), height).update_layout(
-        title_text=f"{cost.calculator} at width {cost.digits}{basis}",
+        title_text=f"{as_text(cost.program.at(cost.size))}{basis}",
         barmode="overlay",
         showlegend=False,
         margin_t=50,
@@ -37,16 +37,18 @@ def reach_bars(reaches: Sequence[Reach], height: int = 210) -> go.Figure:
     projected = [bool(reach.best and reach.best.total.projected) for reach in reaches]
     figure = go.Figure().add_bar(
         y=[reach.label.replace(" (", "<br>(") for reach in reaches],
-        x=[reach.digits for reach in reaches],
-        text=[f"{r.digits}{' (projected)' * p}" for r, p in zip(reaches, projected, strict=True)],
+        x=[reach.size for reach in reaches],
+        text=[f"{r.size}{' (projected)' * p}" for r, p in zip(reaches, projected, strict=True)],
         marker={
-            "color": [model_colour(reach.calculator) for reach in reaches],
+            "color": [model_colour(reach.program.name) for reach in reaches],
             "pattern_shape": ["/" * each for each in projected],
         },
         hoverinfo="skip",
     )
-    longest = max(4, *(reach.digits for reach in reaches))
-    return _across(figure, "Digits in each number, within the budget", longest, height)
+    longest = max(4, *(reach.size for reach in reaches))
+    return _across(
+        figure, f"{size_title(reaches[0].program.size)},<br>within the budget", longest, height
+    )
 
 
 def _across(figure: go.Figure, title: str, longest: float, height: int) -> go.Figure:

@@ -1,4 +1,4 @@
-"""Costs against the width of the operands, in one panel or two."""
+"""Costs against the size of the problem, in one panel or two."""
 
 import math
 from collections import Counter
@@ -9,16 +9,18 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from explorer.figures.framing import framed, pale
+from explorer.figures.framing import as_text, framed, pale
 from explorer.figures.palette import model_colour, model_marker
-from explorer.scaling.measures import NAMES, amount
+from explorer.scaling.measures import NAMES, amount, size_title
 from explorer.scaling.series import Measured, Series
 
-Axes = Literal["Linear", "Log", "Log-log"]
+Axes = Literal["Linear", "Log", "Log size", "Log-log"]
+LOG_MEASURE = ("Log", "Log-log")
 
 LOG_HEADROOM = 300  # how far above everything else a projection is followed
 LEGEND_ROW = 30
 MARKER = 11
+MOST_TICK_DIGITS = 24
 # By basis: the dash of the line, and the variant of the marker.
 _STYLES = {
     "built": ("solid", ""),
@@ -47,18 +49,25 @@ def curves(
         _nest_ties(list(figure.select_traces(col=column)))
         # The pair is drawn to one scale, so that the gap between them shows.
         scale = ["parameters", "nonzero_parameters"] if "parameters" in measure else [measure]
-        bottom, top = _extent(series, scale, log=axes != "Linear")
+        bottom, top = _extent(series, scale, log=axes in LOG_MEASURE)
         overshoots = _note_overshoots(figure, series, measure, top, column)
         figure.update_yaxes(_vertical_axis(measure, bottom, top, axes, overshoots), col=column)
     figure.update_yaxes(side="right", col=2)  # between the panels, a phone has no room for it
-    widths = sorted({x for line in figure.data for x in line.x})
+    size, sizes = series[0].size, sorted({x for line in figure.data for x in line.x})
+    log_sizes = axes in ("Log-log", "Log size")
     figure.update_xaxes(
-        title_text="Digits in each number" if len(panels) == 1 else "Digits",
-        type="log" if axes == "Log-log" else "linear",
-        tickvals=widths if axes == "Log-log" or len(widths) <= 6 else None,
+        title_text=size_title(size) if len(panels) == 1 else size.unit.capitalize(),
+        type="log" if log_sizes else "linear",
+        tickvals=_ticks(sizes, len(panels)) if log_sizes or len(sizes) <= 6 else None,
         tickangle=0,
     )
     return framed(figure, height + LEGEND_ROW * (max(0, len(listed) - 5) // 2))
+
+
+def _ticks(sizes: list[int], panels: int) -> list[int]:
+    return (
+        sizes[::2] if panels * sum(len(str(size)) for size in sizes) > MOST_TICK_DIGITS else sizes
+    )
 
 
 def _grows_from(projection: Series, series: Sequence[Series]) -> list[Measured]:
@@ -71,9 +80,9 @@ def _line(series: Series, measure: str, start: list[Measured]) -> go.Scatter:
     points, model = start + series.having(measure), series.resembles or series.system
     dash, variant = _STYLES[series.basis]
     return go.Scatter(
-        x=[point["digits"] for point in points],
+        x=[point[series.size.name] for point in points],
         y=[float(point[measure]) for point in points],  # a projection overflows 64-bit integers
-        name=series.label,
+        name=as_text(series.label),
         legendgroup=series.label,
         mode="lines+markers" if len(points) > 1 else "markers",
         line={"color": model_colour(model), "dash": dash, "width": 1.5 if variant else 3},
@@ -83,7 +92,8 @@ def _line(series: Series, measure: str, start: list[Measured]) -> go.Scatter:
             "line_width": 1 if variant else 0,
         },
         hovertemplate=[
-            f"{series.system if point in start else series.label}<br>%{{x}} digits<br>"
+            f"{series.system if point in start else series.label}<br>"
+            f"%{{x}} {series.size.unit}<br>"
             f"{NAMES[measure]}: {amount(point[measure])}<extra></extra>"
             for point in points
         ],
@@ -116,7 +126,7 @@ def _vertical_axis(
 ) -> dict[str, Any]:
     headroom = 0.08 + 0.2 * notes
     axis = {"title_text": NAMES[measure], "exponentformat": "B"}
-    if axes == "Linear" or bottom <= 0:
+    if axes not in LOG_MEASURE or bottom <= 0:
         return axis | {"range": [0, top * (1 + headroom)]}
     low, high = math.log10(bottom), math.log10(top)
     span = max(high - low, 0.5)
@@ -137,7 +147,8 @@ def _note_overshoots(
     overshoots = [(each, end) for each, end in ends if end[measure] > top]
     for row, (each, end) in enumerate(overshoots):
         figure.add_annotation(
-            text=f"↑ {each.system}, projected:<br>{amount(end[measure])} at {end['digits']} digits",
+            text=f"↑ {each.system}, projected:<br>"
+            f"{amount(end[measure])} at {end[each.size.name]} {each.size.unit}",
             x=1,
             y=1 - 0.15 * row,
             xref="x domain",

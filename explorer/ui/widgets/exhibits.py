@@ -34,12 +34,13 @@ def sizes(name: str, digits: int, ops: str = OPERATORS) -> Sizes:
 
 def compare(
     names: Sequence[str],
-    widths: Sequence[int],
+    sizes: Sequence[int],
     measures: Sequence[str],
     ops: str = OPERATORS,
     axes: Axes = "Linear",
 ) -> None:
-    """The curves of the Scaling page, for a few calculators."""
-    series = compiled_series(costs(map(catalog.calculator, names), widths, ops))
-    alt = f"{' and '.join(NAMES[m] for m in measures)} of {', '.join(names)}, against digits"
+    """The curves of the Scaling page, for a few programs."""
+    series = compiled_series(costs(map(catalog.program, names), sizes, ops=ops))
+    shown = f"{' and '.join(NAMES[m] for m in measures)} of {', '.join(names)}"
+    alt = f"{shown}, against {series[0].size.unit}"
     show_chart(curves(series, measures, axes, CHART_HEIGHT), "-".join(measures), alt)
