@@ -1,11 +1,13 @@
 """`verify`."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from explorer import catalog
 from explorer.cli.shared import (
     AsJson,
     Digits,
@@ -23,7 +25,7 @@ from explorer.cli.shared import (
     readable,
     settings_from,
 )
-from explorer.problems.files import ProblemFile
+from explorer.problems.files import FORMATS, ProblemFile
 from explorer.problems.selection import Everything, Sample, Selection
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
@@ -39,7 +41,7 @@ def verify(
     exhaustive: Annotated[bool, typer.Option("--exhaustive", help="Every problem.")] = False,
     samples: Annotated[int | None, typer.Option(metavar="K", help="K seeded problems.")] = None,
     seed: Annotated[int, typer.Option(help="For --samples.")] = 0,
-    file: Annotated[Path | None, typer.Option(help="Text, CSV, TSV or JSON Lines.")] = None,
+    file: Annotated[Path | None, typer.Option(help=f"Problems as {FORMATS}.")] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write results.json and failures.csv here.")
     ] = None,
@@ -61,7 +63,8 @@ def verify(
     choice = choose_with_tool(model, settings, tool)
     questions: Selection
     if file is not None:
-        questions = ProblemFile.open(file, choice.domain)
+        advise = partial(catalog.advice, choice.name, choice.domain)
+        questions = ProblemFile.open(file, choice.domain, advise)
     elif samples is not None:
         questions = Sample(choice.domain, samples, seed)
     else:
@@ -91,8 +94,10 @@ def print_report(report: Report) -> None:
         typer.echo()
     for name, value in report.findings.items():
         typer.echo(f"{name}: {readable(value)}")
+    for sentence in report.file.sentences() if report.file else ():
+        typer.echo(sentence)
     for title, notes in ("Skipped", report.skipped_rows), ("File errors", report.file_errors):
-        lines = [f"line {n.line}, {quoted(n.text)}: {n.reason}" for n in notes[:LINES_SHOWN]]
+        lines = [f"{n.place}, {quoted(n.text)}: {n.reason}" for n in notes[:LINES_SHOWN]]
         print_some(title, lines, len(notes))
     wrong = [
         f"{quoted(question.text, 140)}: {answer}, not {question.expected}"
@@ -100,9 +105,10 @@ def print_report(report: Report) -> None:
     ]
     print_some("Wrong answers", wrong, report.wrong)
     skipped = f"; {report.skipped:,} skipped" if report.skipped else ""
+    errors = f"; {len(report.file_errors):,} wrong in the file" if report.file_errors else ""
     typer.echo(
         f"{report.model}: {report.correct:,} of {report.total:,} right "
-        f"in {report.seconds:.1f} s{skipped}"
+        f"in {report.seconds:.1f} s{skipped}{errors}"
     )
 
 

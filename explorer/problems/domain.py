@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, NamedTuple
 
+from explorer.problems.keys import Key
 from explorer.refusal import Refusal
 from explorer.vocabulary import Vocabulary
 
@@ -21,6 +22,8 @@ class Question(NamedTuple):
     # picks each of these tokens, then greedy generation would too, and can be skipped.
     draft: str | None = None
     slices: tuple[tuple[str, str], ...] = ()  # (("operator", "*"), ("operand lengths", "3,3"))
+    key: Key | None = None  # if the truth is a file's word, which any equal answer agrees with
+    listed: bool = False  # whether it is asked as one of all the domain's problems
 
 
 class Attempt(NamedTuple):
@@ -32,6 +35,8 @@ class Attempt(NamedTuple):
 
     @property
     def correct(self) -> bool | None:
+        if self.question.key:
+            return self.question.key.agrees(self.answer)
         return None if self.question.expected is None else self.answer == self.question.expected
 
 
@@ -52,6 +57,7 @@ class Domain(ABC):
     # Whether answers are numbers, so that a file's key of 3/4 agrees with 0.75. If not, they are
     # exact text, in which a leading zero matters.
     keys_are_values: ClassVar[bool] = False
+    has_findings: ClassVar[bool] = False  # if so, a verification keeps what `findings` needs
 
     @abstractmethod
     def read(self, typed: str) -> Question:
@@ -114,10 +120,10 @@ class Domain(ABC):
     def tool(self) -> Tool | None:
         return None
 
-    def other_spellings(self, question: Question) -> tuple[str, ...]:
-        """Answers that are right in a user's file, though the model must write `expected`."""
-        return ()
+    def true_value(self, question: Question) -> str:
+        """What a file's key is held against, if `expected` is not written as one number."""
+        return question.expected or ""
 
-    def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
-        """Figures beyond accuracy. `strays` are those of `total` attempts that left the draft."""
+    def findings(self, off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
+        """Figures beyond accuracy. Of `total` attempts, `off_draft` left their drafts."""
         return {}

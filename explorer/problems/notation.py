@@ -60,7 +60,11 @@ def on_the_line(text: str) -> str:
 
 def latex_fraction(found: re.Match[str]) -> str:
     top, bottom = (term.strip() for term in found.groups() if term is not None)
-    return placed(found, "/".join(t if t.isdecimal() else f"({t})" for t in (top, bottom)))
+    return placed(found, "/".join(bracketed(term) for term in (top, bottom)))
+
+
+def bracketed(term: str) -> str:
+    return term if term.removeprefix("-").isdecimal() else f"({term})"
 
 
 def placed(found: re.Match[str], fraction: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explorer.problems.domain import Attempt
-from explorer.problems.files import RowNote
+from explorer.problems.files import FileSummary, RowNote
 from explorer.runtime.folders import staged
 
 FORMAT_VERSION = 1
@@ -36,6 +36,7 @@ class Report:
     failures: tuple[Attempt, ...]  # the first ones; `wrong` counts them all
     skipped_rows: tuple[RowNote, ...] = ()
     file_errors: tuple[RowNote, ...] = ()
+    file: FileSummary | None = None
 
     @property
     def wrong(self) -> int:
@@ -66,6 +67,7 @@ class Report:
             "failures_listed": len(self.failures),
             "skipped_rows": [note._asdict() for note in self.skipped_rows],
             "file_errors": [note._asdict() for note in self.file_errors],
+            "file": self.file.results() if self.file else None,
         }
 
     def failures_csv(self) -> bytes:

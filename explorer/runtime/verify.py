@@ -9,7 +9,7 @@ from typing import cast
 
 import torch
 
-from explorer.problems.domain import Attempt, Domain, Question
+from explorer.problems.domain import Attempt, Question
 from explorer.problems.files import ProblemFile
 from explorer.runtime.drafts import follows_drafts
 from explorer.runtime.model import Model
@@ -30,29 +30,30 @@ def verify(
     totals: Counter[tuple[tuple[str, str], ...]] = Counter()
     wrongs: Counter[tuple[tuple[str, str], ...]] = Counter()
     failures: list[Attempt] = []
-    strays: list[Attempt] = []
-    wants_strays = type(model.domain).findings is not Domain.findings
+    off_draft: list[Attempt] = []
     done = 0
     for chunk, notable in judged_chunks(model, iter(questions)):
         totals.update([question.slices for question in chunk])
         wrong = [attempt for attempt in notable if not attempt.correct]
         wrongs.update([attempt.question.slices for attempt in wrong])
         failures += wrong[: MAX_FAILURES - len(failures)]
-        if wants_strays:
-            strays += filter(left_draft, notable)
+        if model.domain.has_findings:
+            off_draft += filter(left_draft, notable)
         done += len(chunk)
         if progress:
             progress(done)
+    file = questions if isinstance(questions, ProblemFile) else None
     return Report(
         model=model.name,
         total=done,
         correct=done - wrongs.total(),
         seconds=time.perf_counter() - started,
         slices=slice_scores(totals, wrongs),
-        findings=model.domain.findings(strays, done),
+        findings=model.domain.findings(off_draft, done),
         failures=tuple(failures),
-        skipped_rows=tuple(questions.skipped) if isinstance(questions, ProblemFile) else (),
-        file_errors=tuple(questions.errors) if isinstance(questions, ProblemFile) else (),
+        skipped_rows=tuple(file.skipped) if file else (),
+        file_errors=tuple(file.errors) if file else (),
+        file=file.summary if file else None,
     )
 
 

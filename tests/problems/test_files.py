@@ -64,7 +64,7 @@ def test_bad_rows_are_listed_by_line_and_wrong_answers_are_the_files():
 def test_school_answers_are_right_however_a_teacher_spells_them():
     right = ["12/4 = 3", "125/6 = 20 R5", "125/6 = 20 remainder 5", "125/6 = 20 5/6", "1/4 = .25"]
     right += ["125/6 = q=20 r=5", "3/4+2/5 = 1 3/20", "1/4-2/1 = -1 3/4", "cmp 3 3 = ="]
-    wrong = ["125/6 = 20", "125/6 = 19 r 11", "1/4+2/5 = 1 3/20", "1/3 = 0.33"]
+    wrong = ["125/6 = 20", "125/6 = 19 r 11", "1/4+2/5 = 1 3/20", "1/3 = 0.34"]
     questions, file = read("\n".join(right + wrong).encode(), "quiz.txt", SchoolDomain())
     assert len(questions) == len(right + wrong)
     assert [note.text for note in file.errors] == wrong
@@ -79,7 +79,7 @@ def test_unknown_truths_come_from_the_file():
     rows = b"If n = 2, what is twice n? = $1,200.50\nHow many?\nAnd now? = ~\n"
     questions, file = read(rows, "stories.txt", Stories())
     assert [(q.text.strip(), q.expected) for q in questions] == [
-        ("If n = 2, what is twice n?", "1200.5")
+        ("If n = 2, what is twice n?", "1200.50")
     ]
     assert [note.line for note in file.skipped] == [2, 3]
 
@@ -90,11 +90,14 @@ def test_unknown_truths_come_from_the_file():
         (b"", "no problems"),
         (b"problem,answer\n", "no problems"),
         (b"1+1\n" * (MAX_BYTES // 4 + 1), "20 MB"),
-        (b"PK\x03\x04 a workbook", "not a plain text file"),
+        (b"PK\x03\x04 a workbook", "damaged, or not a workbook"),
         (b"12+34,460\n", "header"),
         (b'problem\n1+1\n"2+2\n3+3\n', "Line 3"),
-        (b"problem,answer,answer\n1+1,2,3\n", "more than one answer"),
-        (b'[{"problem": "1+1"}]', "JSON Lines"),
+        (b"problem,answer,answer\n1+1,2,3\n", "more than one 'answer'"),
+        (b'[{"problem":\n"1+1"', "Line 2 is not valid JSON"),
+        (b'{"a":' * 100_000, "nested too deeply"),
+        (b"PAR1 of nothing", "damaged Parquet"),
+        (b"\xd0\xcf\x11\xe0 an old workbook", "save it as"),
         (b"12345+1\n", "Line 1.*has 5 digits"),
     ],
     ids=lambda value: str(value[:16]),

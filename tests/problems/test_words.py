@@ -195,8 +195,8 @@ def test_findings_keep_expression_call_and_answer_apart():
         "<call>3 * 4<result>12<answer>12",  # runs, but is wrong
         "<call>3 +<result>?",
     ]
-    strays = [Attempt(question, text, domain.answer(text)) for text in texts]
-    assert domain.findings(strays, total=10) == pytest.approx(
+    off_draft = [Attempt(question, text, domain.answer(text)) for text in texts]
+    assert domain.findings(off_draft, total=10) == pytest.approx(
         {
             "mean absolute error": (6 + 5) / 9,
             "mean absolute error when wrong": (6 + 5) / 2,

@@ -63,8 +63,10 @@ def test_swapped_sums_are_compared_only_when_all_were_asked():
     domain = SplitAdditionDomain(1, train_size=60)
     listed = {question.text: question for question in domain.every()}
     wrong = {"1+2": "40", "3+4": "80", "4+3": "80", "5+6": "00", "6+5": "2+", "7+7": "00"}
-    strays = [Attempt(listed[text], wrote, domain.answer(wrote)) for text, wrote in wrong.items()]
-    assert domain.findings(strays, 100) == {"invalid outputs": 1, DISAGREEMENTS: 2}
+    off_draft = [
+        Attempt(listed[text], wrote, domain.answer(wrote)) for text, wrote in wrong.items()
+    ]
+    assert domain.findings(off_draft, 100) == {"invalid outputs": 1, DISAGREEMENTS: 2}
     sampled = [Attempt(domain.question(Problem(1, "+", 2)), "40", "4")]
     assert DISAGREEMENTS not in domain.findings(sampled, 100)
 

@@ -178,6 +178,7 @@ class ReversedAdditionDomain(TwoOperandDomain):
     """`123+056=` is answered `9710`: always one digit more than an operand, units first."""
 
     kind: ClassVar[str] = "padded-addition"
+    has_findings = True
     ops = "+"
     digits: int = 3
     reverse: bool = True
@@ -210,8 +211,8 @@ class ReversedAdditionDomain(TwoOperandDomain):
         tokens = vocabulary.pattern.findall(written)[:: -1 if self.reverse else 1]
         return [*dropwhile("0".__eq__, tokens[:-1]), *tokens[-1:]]
 
-    def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
-        return {"invalid outputs": sum(attempt.answer == INVALID for attempt in strays)}
+    def findings(self, off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
+        return {"invalid outputs": sum(attempt.answer == INVALID for attempt in off_draft)}
 
 
 @lru_cache(maxsize=4096)

@@ -71,10 +71,6 @@ class SplitPairs(NamedTuple):
     pooled_test: Pairs
 
 
-class ListedQuestion(Question):
-    """One of a complete listing, in which the swapped sum is certain to be asked too."""
-
-
 @dataclass(frozen=True)
 class SplitAdditionDomain(ReversedAdditionDomain):
     """Padded addition that knows which problems its model has seen."""
@@ -109,13 +105,13 @@ class SplitAdditionDomain(ReversedAdditionDomain):
         return (*super().slices(problem), ("split", split_names(self).get(pair, "test")))
 
     def every(self) -> Iterator[Question]:
-        return map(ListedQuestion._make, super().every())
+        return (question._replace(listed=True) for question in super().every())
 
-    def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
-        findings = super().findings(strays, total)
-        if total == self.size and all(isinstance(s.question, ListedQuestion) for s in strays):
+    def findings(self, off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
+        findings = super().findings(off_draft, total)
+        if total == self.size and all(attempt.question.listed for attempt in off_draft):
             # Right answers agree, so only the wrong ones need be compared.
-            wrong = {tuple(stray.question.text.split("+")): stray.written for stray in strays}
+            wrong = {tuple(a.question.text.split("+")): a.written for a in off_draft}
             differing = {frozenset(pair) for pair in wrong if wrong[pair] != wrong.get(pair[::-1])}
             findings[DISAGREEMENTS] = len(differing)
         return findings

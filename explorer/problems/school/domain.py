@@ -50,13 +50,11 @@ class SchoolDomain(Domain):
     def answer(self, written: str) -> str:
         return written.partition(RESULT)[2]
 
-    def other_spellings(self, question: Question) -> tuple[str, ...]:
+    def true_value(self, question: Question) -> str:
         problem = parse(question.text)
-        if not isinstance(problem, Division):
-            return ()
-        quotient, remainder = divmod(problem.dividend, problem.divisor)
-        in_words = (f"{quotient} {word} {remainder}" for word in ("r", "rem", "remainder"))
-        return f"{problem.dividend}/{problem.divisor}", *in_words
+        if isinstance(problem, Division):
+            return f"{problem.dividend}/{problem.divisor}"
+        return super().true_value(question)
 
     def sample(self, count: int, seed: int) -> Iterator[Question]:
         return self.held_out("test", count, seed)

@@ -34,6 +34,7 @@ EXAMPLES = {
 
 class WordDomain(Domain):
     keys_are_values = True
+    has_findings = True
     teller: ClassVar[Storyteller]  # what `sample` draws from
 
     @abstractmethod
@@ -74,8 +75,8 @@ class WordDomain(Domain):
     def examples(self) -> tuple[str, ...]:
         return tuple(EXAMPLES)
 
-    def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
-        return errors(strays, total)
+    def findings(self, off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
+        return errors(off_draft, total)
 
 
 @dataclass(frozen=True)
@@ -121,5 +122,5 @@ class ToolDomain(WordDomain):
     def tool(self) -> Tool:
         return calculator()
 
-    def findings(self, strays: Sequence[Attempt], total: int) -> dict[str, float]:
-        return errors(strays, total) | tool_use(strays, total)
+    def findings(self, off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
+        return errors(off_draft, total) | tool_use(off_draft, total)

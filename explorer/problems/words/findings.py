@@ -1,4 +1,4 @@
-"""Figures beyond accuracy, from those of `total` attempts that strayed from their drafts."""
+"""Figures beyond accuracy, from those of `total` attempts that left their drafts."""
 
 import sys
 from collections.abc import Sequence
@@ -10,11 +10,12 @@ from explorer.problems.words.tool import exchanges
 SHARES = CALLS_RUN, RIGHT_EXPRESSION = "calls run", "right expression"
 
 
-def errors(strays: Sequence[Attempt], total: int) -> dict[str, float]:
+def errors(off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
     """How far off the answers are. One that is no number has no distance, and is counted apart."""
     distances, numberless = [], 0
-    for question, _, answer in strays:
-        if question.expected not in (None, answer):
+    for attempt in off_draft:
+        question, _, answer = attempt
+        if attempt.correct is False:
             try:
                 distances.append(abs(Fraction(answer) - Fraction(question.expected or 0)))
             except (ValueError, ZeroDivisionError):
@@ -27,12 +28,12 @@ def errors(strays: Sequence[Attempt], total: int) -> dict[str, float]:
     }
 
 
-def tool_use(strays: Sequence[Attempt], total: int) -> dict[str, float]:
+def tool_use(off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
     """The shares with calls that all run and, where the right calls are known, with those."""
-    failed = sum(not calls_run(attempt.written) for attempt in strays)
+    failed = sum(not calls_run(attempt.written) for attempt in off_draft)
     shares = {CALLS_RUN: 1 - failed / max(1, total)}
-    if all(attempt.question.draft for attempt in strays):
-        wrong = sum(calls(a.written) != calls(a.question.draft or "") for a in strays)
+    if all(attempt.question.draft for attempt in off_draft):
+        wrong = sum(calls(a.written) != calls(a.question.draft or "") for a in off_draft)
         shares[RIGHT_EXPRESSION] = 1 - wrong / max(1, total)
     return shares
 

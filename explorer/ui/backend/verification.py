@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from explorer.catalog import Settings
 from explorer.problems.domain import Question
+from explorer.problems.files import RowNote
 from explorer.problems.selection import Selection
 from explorer.refusal import Refusal
 from explorer.runtime.report import Report, spreadsheet_csv
@@ -77,7 +78,7 @@ def verify_in_worker(
         skipped_rows=report.skipped_rows[:ROWS_SHOWN],
         file_errors=report.file_errors[:ROWS_SHOWN],
     )
-    notes_csv = spreadsheet_csv(("line", "text", "reason"), notes)
+    notes_csv = spreadsheet_csv(RowNote._fields, notes)
     return Verified(
         short, report.skipped, len(report.file_errors), report.failures_csv(), notes_csv
     )

@@ -6,13 +6,14 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.catalog import Settings
+from explorer.catalog import Settings, advice
 from explorer.figures.measured.scores import percent, slice_tiles
-from explorer.problems.files import ProblemFile, RowNote
+from explorer.problems.files import FORMATS, ProblemFile, RowNote
 from explorer.problems.selection import MAX_QUESTIONS, Everything, Sample, Selection
 from explorer.problems.words.findings import SHARES
 from explorer.refusal import Refusal
 from explorer.ui.backend.jobs import QUEUE
+from explorer.ui.backend.models import MEMORY_CAP
 from explorer.ui.backend.verification import (
     ROWS_SHOWN,
     Change,
@@ -112,10 +113,11 @@ def _selection_widgets(settings: Settings, source: str, key: str) -> Callable[[]
             key=f"{key}-file",
             on_change=partial(_forget_score, key),
             width=400,
-            help="Text with one problem a line, or CSV, TSV or JSON Lines with a `problem` "
-            "column. Answers are optional for arithmetic.",
+            help=f"One problem a row, as {FORMATS}. A column headed `answer` holds the keys, "
+            "which only word problems need.",
         )
-        return (lambda: ProblemFile(file.getvalue(), file.name, domain)) if file else None
+        advise = partial(advice, settings.name, domain, memory_cap=MEMORY_CAP)
+        return (lambda: ProblemFile(file.getvalue(), file.name, domain, advise)) if file else None
     try:
         everything = Everything(domain)
     except Refusal:
@@ -158,6 +160,8 @@ def _show_outcome(outcome: Verified, key: str, worded: Callable[[str], str]) -> 
         label = "Download the failures"
         offer_file(label, "failures.csv", lambda: outcome.failures_csv, disabled=not report.wrong)
 
+    if report.file:
+        st.caption(plain(" ".join(report.file.sentences())))
     if notes := sorted([*report.skipped_rows, *report.file_errors])[:ROWS_SHOWN]:
         count = outcome.skipped + outcome.file_errors
         with st.expander(f"Rows that were skipped, or whose answer is wrong ({count:,})", True):
@@ -182,4 +186,4 @@ def _show_outcome(outcome: Verified, key: str, worded: Callable[[str], str]) -> 
 
 
 def _row(note: RowNote) -> dict[str, object]:
-    return {"Line": note.line, "Text": note.text, "Reason": note.reason}
+    return {"Place": note.place, "Text": note.text, "Reason": note.reason}
