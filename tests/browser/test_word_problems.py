@@ -1,3 +1,6 @@
+import io
+
+import openpyxl
 from playwright.sync_api import expect
 
 from explorer.ui.views.words import EXAMPLES
@@ -37,11 +40,15 @@ def test_the_measurements_are_drawn(visitor):
 
 def test_a_file_is_scored_against_its_own_answers(visitor):
     story = EXAMPLES["Taking away"].replace("26", "30")
-    rows = f"question,answer\n{story},12\n{story},13\nNo numbers here,1\n"
+    book = openpyxl.Workbook()
+    for row in ("Story", "Key"), (story, "12 marbles"), (story, 13), ("No numbers here", 1):
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
     page = visitor.open("Word_problems", view="Your file")
     page.locator("input[type=file]").set_input_files(
-        {"name": "stories.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+        {"name": "stories.xlsx", "mimeType": "application/zip", "buffer": saved.getvalue()}
     )
     page.get_by_role("button", name="Verify").click()
     expect(page.get_by_text("1 of 2", exact=True)).to_be_visible()
     expect(page.get_by_text("Rows skipped", exact=True)).to_be_visible()
+    expect(page.get_by_text("from column 'Story' and keys from column 'Key'")).to_be_visible()
