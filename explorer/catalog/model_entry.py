@@ -22,6 +22,7 @@ class Entry:
     marker: str = "hexagon"  # on charts, by Plotly's name
     races: bool = False  # whether it is in the race that the Carry page opens with
     has_own_page: bool = False  # if not, it is offered on the pages that models share
+    is_listed: bool = True  # if not, it is one visitor's own, and no name leads to it
 
     @cached_property
     def maker(self) -> Program | Task[Recipe]:
@@ -87,6 +88,8 @@ class Settings:
         return maker.domain(**self.values) if isinstance(maker, Program) else maker.domain
 
     def __reduce__(self) -> tuple[object, ...]:
+        if not self.entry.is_listed:
+            return Settings, (self.entry, self.pairs)
         # A program is code, which a worker looks up for itself.
         return _settings_named, (self.name, self.pairs)
 

@@ -22,11 +22,10 @@ def program_files() -> list[str]:
     return [file for file in os.environ.get(PROGRAM_FILES, "").split(os.pathsep) if file]
 
 
-@cache
-def read_entry(file: str) -> Entry:
-    """Runs the file."""
+def run_file(file: str) -> dict[str, object]:
+    """The names that it defines."""
     if not Path(file).is_file():
-        raise Refusal(f"There is no file {file}; give the path of a program's Python file.")
+        raise Refusal(f"There is no file {file}; give the path of a Python file.")
     spec = spec_from_file_location(f"carrylab_program_{crc32(os.fsencode(file)):x}", file)
     if spec is None or spec.loader is None:
         raise Refusal(f"{file} is not a Python file; its name must end in .py.")
@@ -37,7 +36,13 @@ def read_entry(file: str) -> Entry:
         raise Refusal(f"{file} was refused{line_in(file, refusal)}. {refusal}") from refusal
     except Exception as error:
         raise mistake_in(file, error) from error
-    found = vars(module).get("PROGRAM", vars(module).get("CALCULATOR"))
+    return vars(module)
+
+
+@cache
+def read_entry(file: str) -> Entry:
+    defined = run_file(file)
+    found = defined.get("PROGRAM", defined.get("CALCULATOR"))
     if not isinstance(found, Program):
         raise Refusal(
             f"{file} defines no program; end it with PROGRAM = SymbolProgram(...) "

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import typer
 
 from explorer import preload
-from explorer.cli.shared import ProgramFiles
+from explorer.cli.shared import ChallengeFiles, ProgramFiles
 from explorer.paths import HOME_PAGE
 from explorer.problems.files import MAX_BYTES
 from explorer.problems.typed import quoted
@@ -29,6 +29,7 @@ def app(
         typer.Option(metavar="NAME", help="Another name by which visitors reach the app."),
     ] = None,
     program: ProgramFiles = None,
+    challenge: ChallengeFiles = None,
 ) -> None:
     """Open the app in a browser."""
     address = address or "127.0.0.1"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from explorer import catalog
+from explorer.challenges import add_challenge
 from explorer.collector import import_for_good
 from explorer.problems.typed import quoted
 from explorer.programs.program import Given
@@ -22,6 +23,11 @@ if TYPE_CHECKING:
 def add_programs(paths: list[Path] | None) -> None:
     for path in paths or []:
         catalog.add_program(path)
+
+
+def add_challenges(paths: list[Path] | None) -> None:
+    for path in paths or []:
+        add_challenge(path)
 
 
 ModelName = Annotated[
@@ -48,6 +54,15 @@ ProgramFiles = Annotated[
         metavar="FILE.py",
         callback=add_programs,
         help="Run this file and add its PROGRAM or CALCULATOR to the catalog.",
+    ),
+]
+ChallengeFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--challenge",
+        metavar="FILE.py",
+        callback=add_challenges,
+        help="Run this file and add its CHALLENGE to the Workbench's.",
     ),
 ]
 ToolName = Annotated[

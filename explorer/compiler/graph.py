@@ -59,6 +59,9 @@ class Graph:
     output: Node  # the id of the next token
     prompt_tokens: int  # of the longest problem, start token included
     max_new_tokens: int
+    texts: tuple[
+        tuple[str, str], ...
+    ] = ()  # each source that is not on disk, after its file's name
 
     def __repr__(self) -> str:
         return f"<graph of {len(self.nodes):,} nodes>"

@@ -1,17 +1,20 @@
 """Sorts digits without moving one: it counts how many are at most 0, at most 1, and so on."""
 
-from explorer.compiler import Graph, GraphBuilder, add_up
+from explorer.compiler import Graph, GraphBuilder, Value, add_up
 from explorer.programs import SymbolProgram, SymbolPrompt
 
 DIGITS = "0123456789"
 
 
+def at_most(g: GraphBuilder, digit: str) -> Value:
+    return g.token(f"is at most {digit}", lambda token: token in DIGITS and token <= digit)
+
+
 def sort(g: GraphBuilder, prompt: SymbolPrompt) -> Graph:
     with g.stage("count"):
         counts = []
-        for digit in range(9):
-            is_small = g.token(f"is at most {digit}", set(DIGITS[: digit + 1]).__contains__)
-            so_far = g.count(f"digits up to {digit} so far", is_small)
+        for digit in DIGITS[:-1]:
+            so_far = g.count(f"digits up to {digit} so far", at_most(g, digit))
             counts.append(prompt.at_equals(f"digits up to {digit}", so_far))
     # Once all the digits up to 3 have been written, the next is above 3.
     digit_due = add_up(prompt.written >= count for count in counts)

@@ -29,20 +29,21 @@ class Listing:
 
 def listings(graph: Graph) -> dict[str, Listing]:
     """By path: the program's own file, then the others in which nodes are named."""
+    texts = {file: text.split("\n") for file, text in graph.texts}
     naming = [file for node in graph.nodes for file, _ in _readable(node)[:1]]
     closing = [file for file, _ in reversed(_readable(graph.output)) if file in naming]
-    files = dict.fromkeys([*closing[:1], *naming])
+    files = dict.fromkeys([*texts, *closing[:1], *naming])
     made: defaultdict[tuple[str, int], Counter[str]] = defaultdict(Counter)
     for node in graph.nodes:
         for call in node.source:
             made[call][node.stage] += 1
     found = {}
     for file in files:
-        lines = linecache.getlines(file)
+        lines = [line.rstrip() for line in texts.get(file) or linecache.getlines(file)]
         # A call that builds several stages takes the colour of the largest.
         calls = {n: stages.most_common(1)[0][0] for (f, n), stages in made.items() if f == file}
         blocks = {n: stage for n, stage in _stage_blocks(lines) if stage in graph.stages}
-        found[file] = Listing(Path(file).name, [line.rstrip() for line in lines], blocks | calls)
+        found[file] = Listing(Path(file).name, lines, blocks | calls)
     return found
 
 
@@ -56,7 +57,7 @@ def _readable(node: Node) -> list[tuple[str, int]]:
 def _stage_blocks(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """The lines under each `with g.stage("name"):`, outer blocks first."""
     try:
-        tree = ast.parse("".join(lines))
+        tree = ast.parse("\n".join(lines))
     except SyntaxError:  # a reader is editing the file, or it is a notebook's cell
         return
     for block in ast.walk(tree):

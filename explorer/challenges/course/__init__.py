@@ -1,0 +1,1 @@
+"""The challenges that come with Carry Lab. A new file here is a new challenge."""
