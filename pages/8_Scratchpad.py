@@ -2,7 +2,9 @@
 
 import streamlit as st
 
+from explorer.catalog import settings_for
 from explorer.problems.school.parser import parse
+from explorer.ui.backend import models
 from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
 from explorer.ui.shell.messages import refusals
@@ -37,6 +39,7 @@ if asking.open:
     with asking:
         typed = school.school_box()
         with refusals():
+            models.read(settings_for("trained-scratchpad"), typed)  # for its advice, if refused
             problem = parse(typed)
         with st.container(horizontal=True, vertical_alignment="center"):
             school.show_reading(problem)

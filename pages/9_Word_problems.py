@@ -60,7 +60,7 @@ if experiments.open:
 if upload.open:
     with upload:
         remember_visitor()
-        st.markdown("Upload a CSV file with the columns `problem` and `answer`, to score a model.")
+        st.markdown("Upload a workbook, CSV or JSON file of stories and their answers.")
         name = linked.choice(st.segmented_control, "Model", "reader", MODELS, TOOL)
         compiled = name == TOOL and linked.switch(TO_COMPILED, "compiled")
         change = (words.with_compiled_tool, f"It calls {words.CALLEE.name}.") if compiled else None

@@ -173,7 +173,7 @@ def scaled(found: re.Match[str], size: Reading, problem: str) -> Key:
     return Key("-" * (readings[-1].value < 0) + text, readings)
 
 
-def with_remainder(quotient: int, remainder: int, problem: str) -> Key:
+def with_remainder(quotient: int, remainder: int, problem: str) -> Key | None:
     divisors = [d for d in map(int, re.findall("[0-9]+", problem)) if d > remainder]
     readings = tuple(Reading(quotient + Fraction(remainder, divisor)) for divisor in divisors)
-    return Key(f"{quotient} r {remainder}", readings)
+    return Key(f"{quotient} r {remainder}", readings) if readings else None

@@ -72,6 +72,8 @@ SHAPES = {
     "a key after a space": text("{p} {k}"),
     "commas with no header": text("{p},{k}"),
     "semicolons with no header": text("{n};{p};{k}"),
+    "some with tabs": "123+456=579\n200-1=199\n7*8\t55\n",
+    "from a web page": f"```json\n{json.dumps(SUMS)}\n```\n".replace("\n", "\r\n"),
     "a worksheet": text("{n}) {p} = {k}"),
     "alternate lines": text("What is {p}?\n{k}"),
     "markdown": text("| {p} | {k} |", "| Sum | Answer |\n|---|--:|\n"),
@@ -120,13 +122,21 @@ def test_every_shape_gives_the_problems_and_finds_the_wrong_key(shape):
         (text("{p},2", "Question,Marks\n"), "Not used: 'Marks'. No key was found"),
         (text("{n}\t{p}"), "from column 2. Not used: 1. No key was found"),
         ("1+1=2\n2+2=___\n", "No key was found for 1 of 2"),
-        ("1+456 579\n", "'1+456 579' is 1+456579"),
+        ("1+456 579\n", "'456 579' on line 1 was read as one"),
+        ("1+456,579\n", "'456,579' on line 1 was read as one"),
+        ("1 123+456\n2 200-1\n", "from column 2. Not used: 1."),
         (SHAPES["a workbook"], "title: 'Week 3'. Left out, as hidden or without problems: 'Notes'"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_what_was_not_read_or_not_plain_is_said(data, sentence):
     assert sentence in said(read(data)[1])
+
+
+@pytest.mark.parametrize("rows", ["1 + 2*3\n2 + 4*5", "1+2 * 3", "1 -2+3\n2 -4+5"])
+def test_a_problems_own_spaces_do_not_part_columns(rows):
+    questions, _ = read(rows, "trained-scratchpad")
+    assert [question.text for question in questions] == rows.replace(" ", "").split("\n")
 
 
 def test_thousands_are_not_taken_for_columns():
@@ -152,7 +162,15 @@ def test_the_decimal_mark_is_the_whole_files(rows, expected):
 
 @pytest.mark.parametrize(
     "row",
-    ["{} = 2½ pies", "3) {}=2.5", "1\t{}\t5/2", '"{}",2.5', "{} 2.5", "Question: {}|2.5"],
+    [
+        "{} = 2½ pies",
+        "3) {}=2.5",
+        "1\t{}\t5/2",
+        '"{}",2.5',
+        "{} 2.5",
+        "{} Answer: 2.5",
+        "Question: {}|2.5",
+    ],
 )
 def test_stories_without_a_header(row):
     (question,), _ = read(row.format(STORY), "word-tool", "stories.csv" if '"' in row else "a.txt")
@@ -203,6 +221,12 @@ def test_leading_zeros_are_kept(data):
     questions, file = read(data, "reverse")
     assert [question.text for question in questions] == ["0123", "1200"]
     assert (file.skipped, file.errors, file.summary.keys) == ([], [], 2)
+
+
+def test_symbols_set_apart_are_one_problem():
+    questions, _ = read("1,0,1,1\n0,1\n", "parity", "bits.csv")
+    assert [question.text for question in questions] == ["1011", "01"]
+    assert "'0123 3211' on line 1 was read as one" in said(read("0123 3211", "reverse")[1])
 
 
 def test_text_keys_are_not_compared_by_value_and_lost_digits_are_named():

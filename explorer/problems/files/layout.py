@@ -56,8 +56,11 @@ class Layout:
                 row.filled
             )
 
-        wordy = [r for r in self.opening if not any(map(LABEL.fullmatch, texts(r)[1:]))]
-        best = max(wordy, key=merit, default=None)
+        def could_head(row: Row) -> bool:
+            is_problem = row is not self.opening[0] and self.has_truth(row.whole)  # recall: "text"
+            return not is_problem and not any(map(LABEL.fullmatch, texts(row)[1:]))
+
+        best = max(filter(could_head, self.opening), key=merit, default=None)
         if best and names.problem_columns(texts(best)):
             width = median_high([len(row.filled) for row in self.opening[-9:]])
             if len(best.filled) > 1 or width == 1:
@@ -86,7 +89,13 @@ class Layout:
         """A row with more cells has had its problem or its key split."""
         if self.header:
             return len(self.header.cells)
-        return median_high([len(row.cells) for row in self.sample] or [1])
+        widths = [len(row.cells) for row in self.sample] or [1]
+        return max(widths) if self.parts_cleanly else median_high(widths)
+
+    @property
+    def parts_cleanly(self) -> bool:
+        """Whether what parts the cells is never found within one."""
+        return self.table.delimiter in ("", "\t")
 
     @cached_property
     def problem(self) -> tuple[int, ...]:
@@ -126,6 +135,10 @@ class Layout:
     def asked(self, problem: str) -> Question | None:
         return tried(self.domain, problem)
 
+    def has_truth(self, problem: str) -> bool:
+        question = self.asked(problem)
+        return question is not None and question.expected is not None
+
     def readable(self, columns: Sequence[int]) -> int:
         return sum(self.asked(row.problem(columns)) is not None for row in self.sample)
 
@@ -146,7 +159,7 @@ class Layout:
 
     def could_end(self, problem: str) -> bool:
         """A story has commas and spaces of its own, and no truth to tell where its key begins."""
-        is_story = self.domain.keys_are_values and self.table.delimiter not in ("", "\t")
+        is_story = self.domain.keys_are_values and not self.parts_cleanly
         return not is_story or bool(SENTENCE_END.search(problem))
 
     def holds_labels(self, column: int) -> bool:
@@ -179,8 +192,8 @@ class Layout:
     @cached_property
     def titles(self) -> list[Row]:
         def is_problem(row: Row) -> bool:
-            asked = (self.asked(row.problem((column,))) for column in row.filled)
-            return any(q and q.expected for q in asked) or bool(NOT_A_TITLE.search(row.whole))
+            cells = (row.problem((column,)) for column in row.filled)
+            return any(map(self.has_truth, cells)) or bool(NOT_A_TITLE.search(row.whole))
 
         start = self.header.number if self.header else 0
         return [row for row in self.opening if row.number < start and not is_problem(row)]

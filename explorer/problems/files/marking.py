@@ -10,6 +10,7 @@ from explorer.refusal import Refusal
 
 EITHER_MARK = POINT + COMMA
 SIGN = re.compile("(?<=.)[=＝]")
+KEY_FOLLOWS = re.compile(r"(?<=[\d?.])\s{1,9}(?:answer:|ans:|a:|####|->|=>|→)", re.IGNORECASE)
 BLANK = re.compile(r"[\s?_□☐▢◻⬜■….]*|\s*(?:\(\s*\)|\[\s*\]|-{2,})\s*")
 SENTENCE_END = re.compile(r"[.?!？][\"'”’)]?\s*$")
 # In '1 m = 100' and 'x = 4' the sign belongs to the story.
@@ -18,7 +19,7 @@ EQUATED = re.compile(r"(?:\d\s*[^\W\d]*|\b[^\W\d])\s*$")
 
 def read_problem(domain: Domain, text: str, has_key: bool = False) -> tuple[Question, str]:
     """The question, and the key that follows its equals sign, if one does."""
-    sign = SIGN.search(text)
+    sign = SIGN.search(text := KEY_FOLLOWS.sub("=", text) if not has_key else text)
     if not sign:
         return domain.read(text), ""
     problem, key = text[: sign.start()], text[sign.end() :]

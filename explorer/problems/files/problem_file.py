@@ -13,7 +13,7 @@ from explorer.problems.files.summary import FileSummary, listed
 from explorer.problems.files.table import FORMATS, Row, Stored
 from explorer.problems.files.text import decode, text_layout
 from explorer.problems.files.workbook import AS_TEXT, workbook_tables
-from explorer.problems.keys import POINT, by_decimal_mark, conclusion
+from explorer.problems.keys import COMMA, POINT, by_decimal_mark, conclusion
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
 
@@ -21,7 +21,10 @@ MAX_BYTES = 20 * 2**20
 NOTED_CHARACTERS = 200
 ROWS_ADVISED = 10
 SEPARATED = re.compile(r"[0-9][.,][0-9]")
-SPACED = re.compile(r"[0-9] [0-9]{3}(?![0-9])")
+SPACED = re.compile(r"[0-9]{1,3} [0-9]{3}(?![0-9])")
+SPACED_SYMBOLS = re.compile(r"\S{1,12}\s+\S{2,12}")
+THOUSANDS = re.compile(r"[0-9]{1,3},[0-9]{3}(?![0-9])")
+LAST_COMMA = re.compile(THOUSANDS.pattern + "$")
 
 Advise = Callable[[str], str]  # from a refused problem to a sentence on what would take it
 
@@ -155,9 +158,15 @@ class ProblemFile:
                 advice = self.advise(text.removeprefix("=").partition("=")[0])
                 raise Refusal(f"{refusal} {advice}".strip()) from None
             raise
-        if self.domain.keys_are_values and SPACED.search(text) and not SPACED.search(question.text):
-            remark = f"Spaces were taken to separate thousands: {quoted(text)} is {question.text}."
-            self.remarks.setdefault("spaces", remark)
+        # A gap or a last comma may have stood before a key, and some files' commas are decimal.
+        gaps = SPACED if self.domain.keys_are_values else SPACED_SYMBOLS
+        doubts = [gaps] + [LAST_COMMA] * (layout.key is None) + [THOUSANDS] * (self.marks == COMMA)
+        problem = text.removesuffix(key).rstrip(" =") if key else text
+        for found in filter(None, (doubt.search(problem) for doubt in doubts)):
+            if found[0] not in question.text:
+                place = layout.table.place(row.number)
+                remark = f"{quoted(found[0])} on {place} was read as one, and so was any like it."
+                self.remarks.setdefault("joined", remark)
         return question, key
 
     def as_symbols(self, layout: Layout, row: Row, number: Stored) -> str:
@@ -197,9 +206,9 @@ def worth_reading(found: list[Layout]) -> tuple[list[Layout], list[str]]:
     shown = [layout for layout in filled if not layout.table.hidden]
 
     def has_problems(layout: Layout) -> bool:
-        asked = (layout.asked(row.problem(layout.problem)) for row in layout.sample)
+        problems = (row.problem(layout.problem) for row in layout.sample)
         return (
-            layout.is_named or layout.keyed(layout.key) > 0 or any(q and q.expected for q in asked)
+            layout.is_named or any(map(layout.has_truth, problems)) or layout.keyed(layout.key) > 0
         )
 
     read = list(filter(has_problems, shown)) or shown[:1]

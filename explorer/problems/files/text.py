@@ -8,26 +8,32 @@ from functools import partial
 from itertools import zip_longest
 
 from explorer.problems.domain import Domain
+from explorer.problems.files.headings import key_columns
 from explorer.problems.files.layout import Layout
 from explorer.problems.files.table import FORMATS, Row, Table
 from explorer.problems.typed import join_thousands
 from explorer.refusal import Refusal
 
-# Columns lined up with spaces, and columns whose tabs have become single spaces.
-GAPS = (re.compile(r"\s{2,}"), re.compile(r"(?<=[0-9?])\s+(?=-?[0-9])"), re.compile(r"\s+"))
+WIDE_GAP, ANY_GAP = re.compile(r"\s{2,}"), re.compile(r"\s+")
+GAP_BETWEEN_NUMBERS = re.compile(r"(?<=[0-9?])\s+(?=-?[0-9])")  # a tab that became one space
+GOES_ON_FROM_A_NUMBER = re.compile(r"000|-|[0-9]+/")  # 1 000 + 5, 1 -2, 1 1/2
 # The line under the header of a Markdown table, and Excel's hint above a header.
 RULE = re.compile(r"\|? ?:?-{2,}:? ?\|[-:| ]*|sep=.")
+CODE_FENCE = re.compile(r"^```[a-z]*(?=\r?$)", re.MULTILINE)  # around what was copied from a page
 KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from dropping a leading zero
 
 
 def decode(data: bytes) -> str:
     from bs4 import UnicodeDammit  # slow to import
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # Given nothing at all, it would log that characters were replaced.
+    text = (
+        UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    )
     other_formats = (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
     if data.startswith(other_formats) or text[:1000].count("\0") > 3:
         raise Refusal(f"This kind of file cannot be read; save it as {FORMATS}.")
-    return text
+    return CODE_FENCE.sub("", text)
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:
@@ -47,19 +53,24 @@ def text_layout(text: str, name: str, domain: Domain) -> Layout:
         whole = comma  # a lone column, whose quoted cells may hold line breaks
 
     split = [layout for layout in (tab, semicolon, bar, comma) if has_columns(layout)]
-    headed = [s for s in split if s.is_named and (s.key is not None or len(s.filled) > 1)]
+    headed = [s for s in split if is_headed(s)]
     if headed:
         return max(headed, key=lambda layout: len(list(filter(None, layout.headings))))
 
     # These marks also stand within problems, so a split must be borne out by the rows.
-    gaps = [Layout(Table(partial(spaced, text, gap), delimiter=" "), domain) for gap in GAPS]
+    gaps = [
+        Layout(Table(partial(spaced, text, gap), delimiter=" "), domain)
+        for gap in (WIDE_GAP, GAP_BETWEEN_NUMBERS if domain.keys_are_values else ANY_GAP)
+    ]
     doubtful = [s for s in (comma, *gaps) if has_columns(s) and is_borne_out(s, whole)]
     if domain.keys_are_values:
         pairs = Layout(Table(partial(paired, text), ("odd lines", "even lines")), domain)
         doubtful += [pairs] if 2 * pairs.keyed(1) > len(pairs.sample) else []
     sure = [s for s in split if s is not comma or (is_csv and not could_be_thousands(s))]
     # If every key is wrong, a tab still parts columns, and a comma may well be part of a problem.
-    candidates = [s for s in sure if s is tab] + [whole] + sure + doubtful
+    candidates = [s for s in sure if s is tab] + doubtful + [whole] + sure
+    if not domain.keys_are_values and whole.readable(whole.problem):
+        candidates = [s for s in candidates if s in (tab, whole) or not is_list_of_symbols(s)]
     best = max(candidates, key=lambda s: (s.keyed(s.key), s.readable(s.problem)))
     if best is whole and is_csv and comma in split and domain.keys_are_values and not whole.header:
         raise Refusal(
@@ -72,18 +83,33 @@ def text_layout(text: str, name: str, domain: Domain) -> Layout:
 def has_columns(layout: Layout) -> bool:
     if layout.header and len(layout.header.filled) > 1:
         return True
-    return 2 * sum(len(row.cells) > 1 for row in layout.sample) >= len(layout.sample) > 0
+    split = sum(len(row.cells) > 1 for row in layout.sample)
+    return split > 0 and (layout.table.delimiter == "\t" or 2 * split >= len(layout.sample))
+
+
+def is_headed(layout: Layout) -> bool:
+    if key_columns(layout.headings):
+        return len(layout.headings) > 1
+    return layout.is_named and len(layout.filled) > 1
+
+
+def is_list_of_symbols(layout: Layout) -> bool:
+    """As in 3,1,4,1, which is one problem."""
+    return all(len(row.text(column)) == 1 for row in layout.sample for column in row.filled)
 
 
 def is_borne_out(layout: Layout, whole: Layout) -> bool:
-    if layout.is_named and layout.key is not None:
-        return True
     keyed, readable = layout.keyed(layout.key), layout.readable(layout.problem)
+    is_spaced = layout.table.delimiter == " "
+    is_numbered = layout.counts_up(0) and len(layout.sample) > 1
+    if is_spaced and not layout.domain.keys_are_values and layout.width > 2 + is_numbered:
+        return False  # symbols in groups, of which one may look like the answer
     if 2 * keyed >= len(layout.sample) > 0:
         return True
-    is_numbered = layout.counts_up(0) and len(layout.sample) > 1
-    gains = readable > whole.readable(whole.problem)
-    return gains and (keyed > 0 or is_numbered) and not could_be_thousands(layout)
+    if is_spaced and is_numbered and layout.sample[0].text(0) == "1":
+        goes_on = (GOES_ON_FROM_A_NUMBER.match(row.text(1)) for row in layout.sample)
+        return readable > 0 and not all(goes_on)
+    return keyed > 0 and readable > whole.readable(whole.problem) and not could_be_thousands(layout)
 
 
 def could_be_thousands(layout: Layout) -> bool:

@@ -16,8 +16,9 @@ def errors(off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
     for attempt in off_draft:
         question, _, answer = attempt
         if attempt.correct is False:
+            truth = question.key.readings[-1].value if question.key else question.expected
             try:
-                distances.append(abs(Fraction(answer) - Fraction(question.expected or 0)))
+                distances.append(abs(Fraction(answer) - Fraction(truth or 0)))
             except (ValueError, ZeroDivisionError):
                 numberless += 1
     distance = float(min(sum(distances), sys.float_info.max))  # a file may hold any answer

@@ -12,6 +12,7 @@ from explorer.figures.palette import model_colour
 from explorer.refusal import Refusal
 from explorer.training.history import History
 from explorer.ui.backend.jobs import QUEUE, Job
+from explorer.ui.backend.models import MEMORY_CAP
 from explorer.ui.backend.runs import resume
 from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain, refusals, show_refusal
@@ -147,7 +148,7 @@ def question_run() -> None:
     look: dict[str, Any] = {"icon": ":material/edit:", "width": 400}
     example = domain.examples[0]
     typed = linked.text(st.text_input, "Question", "question", example, domain.digits, **look)
-    question = domain.read(typed)
+    question = catalog.read("trained-adder", domain, typed, MEMORY_CAP)
     with st.spinner("Loading…"):
         (attempt,) = catalog.load(listed.checkpoint).attempt([question])
     with st.container(horizontal=True, gap="large"):
