@@ -120,6 +120,10 @@ class Domain(ABC):
     def tool(self) -> Tool | None:
         return None
 
+    def why_no_answer(self, question: Question) -> str:
+        """One sentence, for a question whose expected answer is `?`."""
+        return "The problem has no answer."
+
     def true_value(self, question: Question) -> str:
         """What a file's key is held against, if `expected` is not written as one number."""
         return question.expected or ""

@@ -139,6 +139,11 @@ def test_a_problems_own_spaces_do_not_part_columns(rows):
     assert [question.text for question in questions] == rows.replace(" ", "").split("\n")
 
 
+def test_one_bad_problem_does_not_make_the_keys_the_problems():
+    questions, _ = read("1/2+1/4\t3/4\n1/2+1/3\t5/6\nhalf of it\t1/2", "trained-scratchpad")
+    assert [question.text for question in questions] == ["1/2+1/4", "1/2+1/3"]
+
+
 def test_thousands_are_not_taken_for_columns():
     questions, _ = read("1,000+1\n2,000+1\n3 000+1,500\n")
     assert [question.text for question in questions] == ["1000+1", "2000+1", "3000+1500"]

@@ -15,11 +15,13 @@ from explorer.problems.files import headings as names
 from explorer.problems.files.marking import SENTENCE_END, is_true, read_problem
 from explorer.problems.files.table import Row, Table
 from explorer.problems.keys import by_decimal_mark
+from explorer.problems.symbols import NO_ANSWER
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
 
 ROWS_SAMPLED, MOST_COLUMNS = 60, 200
 LABEL = re.compile(r"(?:Q|#|No\.?)? ?\(?([0-9]{1,9})[.):]?", re.I)
+BARE_NUMBER = re.compile(r"-?[0-9.,]*")
 NOT_A_TITLE = re.compile(r'\?|^"?\d+ *[-+*/×x÷−] *\d+"? *(?:[=,;|\t]|$)')
 
 
@@ -106,7 +108,11 @@ class Layout:
         if candidates := [column for column in named if column in others]:
             column = max(candidates, key=lambda column: self.readable((column,)) > 0)
         elif others:
-            column = max(others, key=lambda c: (self.readable((c,)), self.wordiness(c)))
+            # A key such as 3/4 can be read as a problem too, so one more readable row is no proof.
+            enough = len(self.sample) / 2
+            column = max(
+                others, key=lambda c: (min(self.readable((c,)), enough), self.wordiness(c))
+            )
         else:
             column = next(iter(named or self.filled), 0)
         for before in names.named(self.headings, names.BEFORE_THE_QUESTION):
@@ -164,7 +170,8 @@ class Layout:
 
     def holds_labels(self, column: int) -> bool:
         if self.domain.keys_are_values:  # a bare number is never a problem
-            return all(LABEL.fullmatch(row.problem((column,)) or "0") for row in self.sample)
+            cells = (row.problem((column,)) for row in self.sample)
+            return all(LABEL.fullmatch(text) or BARE_NUMBER.fullmatch(text) for text in cells)
         return self.counts_up(column) and len(self.filled) > 1 + (not self.header)
 
     def counts_up(self, column: int) -> bool:
@@ -223,6 +230,7 @@ def texts(row: Row) -> list[str]:
 @lru_cache(maxsize=1024)
 def tried(domain: Domain, problem: str) -> Question | None:
     try:
-        return read_problem(domain, problem)[0]
+        question, _ = read_problem(domain, problem)
     except Refusal:
         return None
+    return None if question.expected == NO_ANSWER else question

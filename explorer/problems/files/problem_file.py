@@ -14,6 +14,7 @@ from explorer.problems.files.table import FORMATS, Row, Stored
 from explorer.problems.files.text import decode, text_layout
 from explorer.problems.files.workbook import AS_TEXT, workbook_tables
 from explorer.problems.keys import COMMA, POINT, by_decimal_mark, conclusion
+from explorer.problems.symbols import NO_ANSWER
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
 
@@ -153,6 +154,9 @@ class ProblemFile:
             text = text if self.domain.keys_are_values else self.as_symbols(layout, row, cell)
         try:
             question, key = read_problem(self.domain, text, has_key=layout.key is not None)
+            # To decline a problem is right, but must not count as having solved it.
+            if question.expected == NO_ANSWER != row.text(layout.key):
+                raise Refusal(self.domain.why_no_answer(question))
         except Refusal as refusal:
             if self.advise and len(self.skipped) < ROWS_ADVISED:
                 advice = self.advise(text.removeprefix("=").partition("=")[0])
