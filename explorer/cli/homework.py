@@ -7,7 +7,7 @@ import typer
 
 from explorer.challenges import Challenge, Cost, challenge, challenges
 from explorer.cli.shared import AsJson, ChallengeFiles, print_json, print_table, readable
-from explorer.problems.rows import decode
+from explorer.problems.files.text import decode
 from explorer.refusal import Refusal
 from explorer.runtime.report import spreadsheet_csv
 from explorer.workbench import limits
