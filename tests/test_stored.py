@@ -17,6 +17,11 @@ def test_a_checkpoint_of_format_1_answers():
     assert load(STORED / "checkpoint-1").ask("9+8").written == "7[1]1[0]=17"
 
 
+def test_a_checkpoint_of_format_2_keeps_its_precision():
+    model = load(STORED / "checkpoint-2")
+    assert (str(model.llama.dtype), model.ask("9+8").answer) == ("torch.bfloat16", "17")
+
+
 def test_a_checkpoint_from_before_the_map_says_why_its_values_have_no_names():
     with pytest.raises(Refusal, match=r"no map\.json"):
         load(STORED / "checkpoint-1").trace("9+8")["carry into the tens"]

@@ -9,7 +9,7 @@ from explorer.compiler import Graph
 from explorer.problems.arithmetic.domains import ArithmeticDomain, TwoOperandDomain
 from explorer.problems.arithmetic.problem import OPERATORS
 from explorer.programs.program import Program
-from explorer.programs.settings import Option, Size, Values
+from explorer.programs.settings import PRECISION, Option, Size, Values
 
 WIDEST_PROJECTION = 64
 OPERATOR_SIGNS = {"+": "+", "-": "−", "*": "×"}
@@ -17,8 +17,9 @@ OPERATOR_SIGNS = {"+": "+", "-": "−", "*": "×"}
 # What a node is on paper, for pictures. A role with no column changes column from token to
 # token, and the node whose role is "column" says which one it is at.
 Role: TypeAlias = Literal[
-    "left", "right", "order", "product", "total", "signal", "carry", "digit", "minus", "column"
-]
+    "left", "right", "order", "product", "lots", "total", "signal", "carry", "digit", "minus",
+    "column",
+]  # fmt: skip
 
 
 @dataclass(eq=False)
@@ -40,7 +41,7 @@ class Calculator(Program):
         projected = WIDEST_PROJECTION if self.projects else 0
         self.size = Size("digits", *widths, "digits", "Width in digits", projected)
         signs = {op: sign for op, sign in OPERATOR_SIGNS.items() if op in self.operators}
-        self.options = (Option("ops", "Operators", signs, "".join(signs), several=True),)
+        self.options = Option("ops", "Operators", signs, "".join(signs), several=True), PRECISION
 
     def graph_for(self, values: Values) -> Graph:
         return self.build(int(values["digits"]), str(values["ops"]))

@@ -1,21 +1,25 @@
 """Pays with width: as in hardware, every column finds its carry at the same moment."""
 
+from itertools import count
+
 from explorer.calculators import captions
 from explorer.calculators.calculator import Calculator
-from explorer.calculators.columns import column_totals, compare, digit_products
+from explorer.calculators.columns import column_totals, compare, digit_products, weigh
 from explorer.calculators.reading import VOCABULARY, Prompt, read_prompt
+from explorer.calculators.splitting import divide_by_ten, store
 from explorer.calculators.writing import write_answer
-from explorer.compiler import Graph, GraphBuilder, Value, add_up, constant, sign, where
+from explorer.compiler import Graph, GraphBuilder, Value, constant, sign, where
 from explorer.problems.arithmetic.places import place
 
-BLOCK = 16  # signals that float32 can weigh in one sum
+BLOCK = 16  # the most signals that are weighed in one sum
 
 
 def lookahead(width: int, ops: str) -> Graph:
     g = GraphBuilder(VOCABULARY)
     prompt = read_prompt(g, width, ops)
     order, negative = compare(g, prompt)
-    totals = column_totals(g, prompt, order, carry_save(g, digit_products(prompt)))
+    products = carry_save(g, digit_products(g, prompt))
+    totals = column_totals(g, prompt, order, [[column] for column in products])
     if "*" not in ops:
         totals.append(constant(0))  # room for the last carry
 
@@ -52,31 +56,43 @@ def look_ahead(g: GraphBuilder, signals: list[Value]) -> list[Value]:
     """
     verdicts: list[Value] = []
     blocks: list[Value] = []  # each earlier block, boiled down to one signal
-    for start in range(0, len(signals), BLOCK):
-        verdict = add_up(2**i * block for i, block in enumerate(blocks))
-        own = constant(0)
-        for i, column_signal in enumerate(signals[start : start + BLOCK]):
+    bits = g.target.largest.bit_length() - 1  # every signal in a verdict takes one
+    while (start := len(verdicts)) < len(signals):
+        verdict, own = weigh(blocks), constant(0)
+        size = max(1, min(BLOCK, bits - len(blocks)))
+        for i, column_signal in enumerate(signals[start : start + size]):
             own += 2**i * column_signal
             verdicts.append(verdict + 2 ** len(blocks) * own)
         blocks.append(g.let(f"signal of the block from the {place(start)}", sign(own)))
     return verdicts
 
 
-def carry_save(g: GraphBuilder, products: list[Value]) -> list[Value]:
+def carry_save(g: GraphBuilder, products: list[list[Value]]) -> list[Value]:
     """Shrink every column to 18 or less, so that the carries still to come are 0 or 1.
 
     In each round, all columns at once keep their low part and hand the rest to the left.
     """
-    columns = [*products, constant(0)] if products else []
-    rounds = 0
-    while (largest := max((column.high for column in columns), default=0)) > 18:
-        label = f"after {rounds} carry-save" if rounds else "products"
-        with g.stage("carry-save" if rounds else "multiply digits"):
+    if not products:
+        return []
+    with g.stage("multiply digits"):
+        columns = [
+            store(g, f"{place(i)} products", x, "product", i) for i, x in enumerate(products)
+        ]
+    columns.append(constant(0))
+    with g.stage("carry-save"):
+        for rounds in count(1):
+            # Dividing by 100, where a whole column fits, takes a tenth of the neurons.
+            shift = 2 if 300 < max(column.high for column in columns) <= g.target.largest else 1
+            split = (
+                divmod(x, 100) if shift == 2 else divide_by_ten(g, f"the {place(i)}", x, column=i)
+                for i, x in enumerate(columns)
+            )
+            handed_on, kept = zip(*split, strict=True)
+            columns = [*kept[:shift], *map(Value.__add__, kept[shift:], handed_on)]
+            if max(column.high for column in columns) <= 18:
+                break
+            label = f"after {rounds} carry-save"
             columns = [g.let(f"{place(i)} {label}", x, "product", i) for i, x in enumerate(columns)]
-        shift = 2 if largest > 300 else 1  # dividing by 100 takes a tenth of the neurons
-        handed_on, kept = zip(*(divmod(column, 10**shift) for column in columns), strict=True)
-        columns = [*kept[:shift], *map(Value.__add__, kept[shift:], handed_on)]
-        rounds += 1
     return columns
 
 

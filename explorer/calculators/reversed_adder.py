@@ -6,8 +6,9 @@
 from explorer.calculators import captions
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.reading import VOCABULARY, count, read_prompt
+from explorer.calculators.splitting import choose
 from explorer.calculators.writing import finish
-from explorer.compiler import Graph, GraphBuilder, Value, back, select, where
+from explorer.compiler import Graph, GraphBuilder, Value, back, where
 from explorer.problems.arithmetic.domains import ReversedAdditionDomain
 
 
@@ -18,7 +19,7 @@ def reversed_adder(width: int, ops: str) -> Graph:
 
     with g.stage("column totals"):
         totals = list(map(Value.__add__, prompt.left, prompt.right))
-        total = g.let("column total", select(column, [*totals, 0]), "total")
+        total = g.let("column total", choose(g, "column", column, [*totals, 0]), "total")
 
     with g.stage("carry"):
         # The digit just written is smaller than its column's total only if ten was carried.

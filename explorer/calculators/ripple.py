@@ -4,6 +4,7 @@ from explorer.calculators import captions
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.columns import column_totals, compare, digit_products
 from explorer.calculators.reading import VOCABULARY, read_prompt
+from explorer.calculators.splitting import divide_by_ten
 from explorer.calculators.writing import write_answer
 from explorer.compiler import Graph, GraphBuilder, constant
 from explorer.problems.arithmetic.places import place
@@ -13,12 +14,13 @@ def ripple(width: int, ops: str) -> Graph:
     g = GraphBuilder(VOCABULARY)
     prompt = read_prompt(g, width, ops)
     order, negative = compare(g, prompt)
-    totals = column_totals(g, prompt, order, digit_products(prompt))
+    totals = column_totals(g, prompt, order, digit_products(g, prompt))
 
     with g.stage("carry"):
         digits, carry = [], constant(0)
         for column, total in enumerate(totals):  # one layer for each turn of this loop
-            carry, digit = divmod(total + carry, 10)  # a borrow is a carry of −1
+            # divmod(total + carry, 10). A borrow is a carry of −1.
+            carry, digit = divide_by_ten(g, f"the {place(column)}", total, carry)
             digits.append(g.let(f"{place(column)} digit", digit, "digit", column))
             carry = g.let(f"carry into the {place(column + 1)}", carry, "carry", column + 1)
 

@@ -7,18 +7,9 @@ from explorer.calculators import captions
 from explorer.calculators.calculator import Calculator
 from explorer.calculators.columns import column_total, compare
 from explorer.calculators.reading import SYMBOLS, Prompt, count, read_prompt
+from explorer.calculators.splitting import choose, in_parts, store, take_tens
 from explorer.calculators.writing import finish, length_of, signed
-from explorer.compiler import (
-    Graph,
-    GraphBuilder,
-    Value,
-    add_up,
-    back,
-    latest,
-    maximum,
-    select,
-    where,
-)
+from explorer.compiler import Graph, GraphBuilder, Value, back, latest, maximum, where
 from explorer.problems.arithmetic.domains import ScratchpadDomain
 from explorer.vocabulary import END, Vocabulary
 
@@ -34,23 +25,24 @@ def scratchpad(width: int, ops: str) -> Graph:
     column = count(g, "current column", is_carry, 2 * most_columns, role="column")
 
     with g.stage("column totals"):
-        a = g.let("left digit in this column", select(column, [*prompt.left, 0]))
-        b = where(prompt.answering, select(column, [*prompt.right, 0]), 0)
+        a = g.let("left digit in this column", choose(g, "left", column, [*prompt.left, 0]))
+        b = where(prompt.answering, choose(g, "right", column, [*prompt.right, 0]), 0)
         b = g.let("right digit in this column", b)
     with g.stage("multiply digits"):
         # Two tokens ago was the column before, so the text itself shifts the right operand along.
         shifted = [g.let(f"right digit {i} columns ago", back(2 * i, b)) for i in range(width)]
-        products = add_up(map(Value.__mul__, prompt.left, shifted))
+        products = in_parts(g, map(Value.__mul__, prompt.left, shifted))
     with g.stage("column totals"):
-        total = g.let("column total", column_total(prompt, a, b, order, products), "total")
+        total = store(g, "column total", column_total(prompt, a, b, order, products), "total")
 
     with g.stage("carry"):
         carry_in = g.let("carry read back", latest(is_carry, written_carry), "carry")
+        taken, rest = take_tens(g, "the column", total, carry_in)
         # Dividing by 100 and then by 10 takes far fewer neurons than by 10 alone.
-        hundreds, rest = g.divide("hundreds to carry", total + carry_in, 100)
+        hundreds, rest = g.divide("hundreds to carry", rest, 100)
         tens, digit = divmod(rest, 10)
         digit = g.let("digit to write", digit)
-        carry = g.let("carry to write", 10 * hundreds + tens)
+        carry = g.let("carry to write", taken + 10 * hundreds + tens)
 
     with g.stage("write the working"):
         done = g.let("all columns are done", column >= columns_needed(g, prompt))
@@ -63,8 +55,7 @@ def scratchpad(width: int, ops: str) -> Graph:
 
 
 def columns_needed(g: GraphBuilder, prompt: Prompt) -> Value:
-    left = g.let("left length", length_of(prompt.left))
-    right = g.let("right length", length_of(prompt.right))
+    left, right = length_of(g, "left", prompt.left), length_of(g, "right", prompt.right)
     longer = maximum(left, right)
     needed = prompt.by_operator({"+": longer + 1, "-": longer, "*": left + right})
     return g.let("columns needed", needed)
@@ -87,7 +78,7 @@ def copy_answer(
         answer = [g.let(f"answer token {i + 1}", latest(leads, x)) for i, x in enumerate(behind)]
     position = count(g, "position in the answer", copying, most + 1)
     with g.stage("write the answer"):
-        token = select(position - 1 - negative, [*answer, g.id(END)])
+        token = choose(g, "answer", position - 1 - negative, [*answer, g.id(END)])
         return copying, signed(g, prompt, negative, token)
 
 

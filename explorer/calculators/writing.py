@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 
 from explorer.calculators.reading import Prompt, count
-from explorer.compiler import Graph, GraphBuilder, Operand, Value, constant, select, where
+from explorer.calculators.splitting import choose
+from explorer.compiler import Graph, GraphBuilder, Operand, Value, constant, where
+from explorer.problems.arithmetic.places import place
 from explorer.vocabulary import END
 
 
-def length_of(digits: Sequence[Value]) -> Value:
+def length_of(g: GraphBuilder, name: str, digits: Sequence[Value]) -> Value:
     """How many digits are left once leading zeros are dropped; 0 keeps one."""
-    length = above = constant(0)
-    for digit in reversed(digits[1:]):
-        above += digit
-        length += above > 0
-    return (length + 1).known(1, len(digits), "the length of {} … {}", digits[-1], digits[0])
+    length = above = far_above = constant(0)
+    for column in range(len(digits) - 1, 0, -1):
+        if far_above.high + above.high + digits[column].high > g.target.largest:
+            far_above += g.let(f"{name} has a digit just above the {place(column)}", above > 0)
+            above = constant(0)
+        above += digits[column]
+        length += far_above + above > 0
+    length = (length + 1).known(1, len(digits), "the length of {} … {}", digits[-1], digits[0])
+    return g.let(f"{name} length", length)
 
 
 def write_answer(
@@ -30,9 +36,10 @@ def write_answer(
     most_tokens = len(digits) + 1  # a difference is short enough to leave room for its sign
     position = count(g, "position in the answer", prompt.answering, most_tokens)
     with g.stage("write the answer"):
-        length = g.let("answer length", length_of(early_digits or digits))
+        length = length_of(g, "answer", early_digits or digits)
         digits_to_go = length + negative + 1 - position
-        token = select(digits_to_go, [g.id(END), *(digit + g.id("0") for digit in digits)])
+        tokens: list[Operand] = [g.id(END), *(digit + g.id("0") for digit in digits)]
+        token = choose(g, "digits to go", digits_to_go, tokens)
         return finish(g, prompt, signed(g, prompt, negative, token), most_tokens)
 
 

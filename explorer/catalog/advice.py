@@ -74,6 +74,6 @@ def changes(settings: Settings, present: dict[str, int | str]) -> str:
     options = [
         f", with the {option.label.lower()} {' '.join(option.picked(str(value)))}"
         for option in program.options
-        if (value := settings.values[option.name]) != present.get(option.name)
+        if (value := settings.values[option.name]) != present.get(option.name, option.default)
     ]
     return f" at a {measure} of {settings.size}{''.join(options)}"

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.catalog.listing import entry, names, task
 from explorer.compiler.plan import Plan
-from explorer.compiler.sizes import FLOAT_BYTES, measure
 from explorer.paths import SHIPPED_MODELS
 from explorer.problems.domain import Domain
 from explorer.problems.typed import quoted
@@ -17,6 +16,7 @@ from explorer.programs.program import Program
 from explorer.refusal import Refusal
 from explorer.runtime.folders import read_whole
 from explorer.runtime.manifest import check_folder
+from explorer.sizes import FLOAT_BYTES, measure
 
 if TYPE_CHECKING:
     from explorer.runtime.compiled import CompiledModel
@@ -76,8 +76,9 @@ def choose_program(program: Program, memory_cap: int, /, **settings: Any) -> Cho
 
 def choose_folder(folder: Path, memory_cap: int, /, **settings: Any) -> Choice:
     manifest, parameters = read_whole(folder, check_folder)
+    made_with = {**manifest.domain.settings, "precision": manifest.precision}
     for name, value in settings.items():
-        if value is not None and value != manifest.domain.settings.get(name):
+        if value is not None and value != made_with.get(name):
             raise Refusal(
                 f"The weights of {manifest.name} are already made, and --{name} cannot change "
                 "them; leave it out."

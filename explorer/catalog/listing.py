@@ -28,7 +28,7 @@ def entry(name: str) -> Entry:
 def settings_for(name: str, *given: Given, **wanted: Given) -> Settings:
     """
     >>> settings_for("reversed-adder", digits=5, ops="+*", length=9).values
-    {'digits': 5, 'ops': '+'}
+    {'digits': 5, 'ops': '+', 'precision': 'float32'}
     """
     return entry(name).settings(*given, **wanted)
 

@@ -15,6 +15,7 @@ from explorer.cli.shared import (
     OtherSettings,
     Out,
     Overwrite,
+    Precision,
     ProgramFiles,
     ToolName,
     choose_with_tool,
@@ -49,6 +50,7 @@ def compile_program(
     digits: Digits = None,
     ops: Ops = None,
     length: Length = None,
+    precision: Precision = None,
     others: OtherSettings = None,
     program: ProgramFiles = None,
     as_json: AsJson = False,
@@ -56,7 +58,7 @@ def compile_program(
     """Compile a program, and print its sizes."""
     catalog.program(name)
     started = time.perf_counter()
-    settings = settings_from(others, digits=digits, ops=ops, length=length)
+    settings = settings_from(others, digits=digits, ops=ops, length=length, precision=precision)
     choice = catalog.choose(name, **settings)
     planned = time.perf_counter()
     import_runtime()
@@ -84,13 +86,14 @@ def run(
     digits: Digits = None,
     ops: Ops = None,
     length: Length = None,
+    precision: Precision = None,
     others: OtherSettings = None,
     tool: ToolName = None,
     program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
     """Ask a model one problem."""
-    settings = settings_from(others, digits=digits, ops=ops, length=length)
+    settings = settings_from(others, digits=digits, ops=ops, length=length, precision=precision)
     choice = choose_with_tool(model, settings, tool)
     question = catalog.read(choice.name, choice.domain, problem)
     import_runtime()
@@ -122,12 +125,13 @@ def export(
     digits: Digits = None,
     ops: Ops = None,
     length: Length = None,
+    precision: Precision = None,
     others: OtherSettings = None,
     program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a checkpoint that plain transformers runs."""
-    settings = settings_from(others, digits=digits, ops=ops, length=length)
+    settings = settings_from(others, digits=digits, ops=ops, length=length, precision=precision)
     choice = catalog.choose(model, **settings)
     if onnx:
         require_onnx()

@@ -8,9 +8,18 @@ import typer
 
 from explorer import catalog
 from explorer.calculators.calculator import WIDEST_PROJECTION
-from explorer.cli.shared import AsJson, Ops, ProgramFiles, print_json, print_table, readable
+from explorer.cli.shared import (
+    AsJson,
+    Ops,
+    Precision,
+    ProgramFiles,
+    print_json,
+    print_table,
+    readable,
+)
 from explorer.problems.arithmetic.problem import read_operators
 from explorer.programs.program import Program
+from explorer.programs.settings import PRECISION
 from explorer.refusal import Refusal
 from explorer.runtime.folders import check_destination, staged
 from explorer.scaling.costs import as_csv, as_rows, as_table, costs, doublings, gaps
@@ -22,6 +31,7 @@ SHORT_HEADINGS = {
     "hidden_size": "hidden",
     "mlp_width": "mlp",
     "nonzero_parameters": "non-zero",
+    "weight_bytes": "bytes",
     "max_new_tokens": "tokens",
     "sequential_steps": "steps",
     "cache_bytes": "cache",
@@ -43,6 +53,7 @@ def scaling(
         typer.Option(min=1, help="Size programs, up to this length.  [default: 32]"),
     ] = None,
     ops: Ops = None,
+    precision: Precision = None,
     by_stage: Annotated[bool, typer.Option("--by-stage", help="Add a row for each stage.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     program: ProgramFiles = None,
@@ -50,6 +61,7 @@ def scaling(
 ) -> None:
     """Count the sizes of compiled models as their problems grow, without building one."""
     wanted = {"ops": None if ops is None else read_operators(ops)}
+    wanted["precision"] = None if precision is None else PRECISION.read(precision, "a model")
     if out:
         check_file(out, force)
     largest = {"digits": digits, "length": length}

@@ -42,6 +42,12 @@ Ops = Annotated[
 Length = Annotated[
     int | None, typer.Option(help="The most symbols in a program's problem.  [default: 32]")
 ]
+Precision = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FORMAT", help="Compile for float32, float16 or bfloat16.  [default: float32]"
+    ),
+]
 OtherSettings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="A setting that a program names itself."),

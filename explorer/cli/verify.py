@@ -16,6 +16,7 @@ from explorer.cli.shared import (
     Ops,
     OtherSettings,
     Overwrite,
+    Precision,
     ProgramFiles,
     ToolName,
     choose_with_tool,
@@ -49,6 +50,7 @@ def verify(
     digits: Digits = None,
     ops: Ops = None,
     length: Length = None,
+    precision: Precision = None,
     others: OtherSettings = None,
     tool: ToolName = None,
     program: ProgramFiles = None,
@@ -59,7 +61,7 @@ def verify(
         raise Refusal("Choose the problems with one of --exhaustive, --samples K and --file F.")
     if out:
         check_destination(out, force)
-    settings = settings_from(others, digits=digits, ops=ops, length=length)
+    settings = settings_from(others, digits=digits, ops=ops, length=length, precision=precision)
     choice = choose_with_tool(model, settings, tool)
     questions: Selection
     if file is not None:

@@ -4,8 +4,8 @@
                          └─interpret→ the exact value of every node
 
 Read it in that order: `value` and `operations` (the language), `units` (what it lowers to),
-`graph`, `builder`, `addressing`, `interpret`, `check`, `shape`, `schedule`, `allocate`, `plan`,
-`heads`, `emit`, `sizes`.
+`graph`, `builder`, `addressing`, `interpret`, `shape`, `target`, `check`, `schedule`, `allocate`,
+`plan`, `heads`, `logits`, `emit`.
 """
 
 from explorer.compiler.addressing import GraphBuilder

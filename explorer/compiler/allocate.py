@@ -2,17 +2,20 @@
 
 A layer can only add to the residual stream. So to reuse a column, an MLP neuron reads the dead
 value and adds its negative: in the same step if an MLP writes the new value, and beforehand if
-attention does.
+attention does. A fraction, or a value that is large for 16 bits, would be rounded beside another,
+so it has those steps to itself.
 """
 
+import math
 from collections import defaultdict, deque
+from itertools import accumulate
 
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Block, Duty, Head, Home, Layer, Plan, Write
 from explorer.compiler.schedule import Schedule, claimed, hardware, released
 from explorer.compiler.shape import ROUNDER, layer_of
 from explorer.compiler.units import Copy, Curve, Look, Neurons, Rounded
-from explorer.compiler.value import RAMP, Value, constant
+from explorer.compiler.value import ALWAYS, RAMP, Value, constant
 
 
 def allocate(schedule: Schedule) -> Plan:
@@ -38,30 +41,51 @@ def allocate(schedule: Schedule) -> Plan:
 
     def move(slot: int, value: Value, node: Node, duty: Duty = "set up") -> None:
         """Add `value` to the node's column, with a neuron whose gate is always 1."""
-        layer, neuron = layers[layer_of(slot) - 1], Curve(constant(1), RAMP, value)
+        layer, neuron = layers[layer_of(slot) - 1], Curve(ALWAYS, RAMP, value)
         layer.blocks.append(Block(neuron, layer.neurons, [Write(neuron, 1, node)], duty))
 
     for node in sorted(nodes, key=lambda node: claimed(node, slots[node])):
         slot, start = slots[node], claimed(node, slots[node])
         while dying and released(dying[0], last_read[dying[0]]) <= start:
             dead = dying.popleft()
-            free.append((homes[dead].column, None if dead.is_fraction else dead))
+            free.append((homes[dead].column, None if homes[dead].cleared else dead))
         column, previous = free.popleft()
         homes[node] = Home(column, slot, last_read[node], start)
         if node.is_rounded:
             move(start, clear(previous, start) - ROUNDER, node)
             move(slot, constant(ROUNDER), node)
+        elif node.kind == "mlp" and node.is_large and previous:
+            move(start, clear(previous, start), node)
+            move(slot, node.definition.linear_part(), node)
         elif node.kind == "mlp":
             move(slot, node.definition.linear_part() + clear(previous, slot), node)
         elif previous:
             in_between = range(released(previous, last_read[previous]), slot, 2)
             roomiest = min(in_between, key=lambda mlp: layers[layer_of(mlp) - 1].neurons)
             move(roomiest, clear(previous, roomiest), node)
-        if node.is_fraction:  # beside any other term, its negative would be rounded
-            move(last_read[node], clear(node, last_read[node]), node, "clear")
+        if (node.is_fraction or node.is_large) and last_read[node] <= 2 * schedule.depth:
+            end = released(node, last_read[node]) - 2
+            move(end, clear(node, end), node, "clear")
 
     mlp_width = max(1, *(layer.neurons for layer in layers))
+    if graph.target.is_16_bit:
+        hidden_size = max(
+            hidden_size, heads * math.ceil(_columns_for_norm(schedule, homes) / heads)
+        )
     return Plan(graph, homes, layers, schedule.critical_path, hidden_size, mlp_width, heads)
+
+
+def _columns_for_norm(schedule: Schedule, homes: dict[Node, Home]) -> float:
+    """RMSNorm errs by the stream's mean square over twice its epsilon, which must round away.
+
+    Float16 cannot have a larger epsilon, so beside large values it needs columns of zeros.
+    """
+    change = [0] * (2 * schedule.depth + 2)
+    for node, home in homes.items():
+        change[home.written] += node.value.largest**2
+        change[home.cleared or -1] -= node.value.largest**2
+    target = schedule.graph.target
+    return max(accumulate(change)) / (0.99 * target.norm**2 / (1 << target.bits))
 
 
 def _place_units(schedule: Schedule, nodes: list[Node]) -> tuple[Layer, ...]:

@@ -7,11 +7,22 @@ from dataclasses import dataclass, field
 
 from explorer.compiler.facts import facts_of
 from explorer.compiler.graph import TOKEN_STAGE, Graph, Node, NodeKind
+from explorer.compiler.logits import two_digits
 from explorer.compiler.operations import add_up
-from explorer.compiler.units import Back, Blend, Copy, Keyed, Recall, Rounded, Table
-from explorer.compiler.value import Operand, Value, as_flag, as_value, of_unit
+from explorer.compiler.target import CURRENT, FLOAT16, Target
+from explorer.compiler.units import Back, Blend, Copy, Curve, Keyed, Recall, Rounded, Table
+from explorer.compiler.value import (
+    ALWAYS,
+    RAMP,
+    Operand,
+    Value,
+    as_flag,
+    as_value,
+    constant,
+    of_unit,
+)
 from explorer.refusal import Refusal
-from explorer.vocabulary import CONTROL_TOKENS, START, Vocabulary
+from explorer.vocabulary import CONTROL_TOKENS, PAD, START, Vocabulary
 
 
 @dataclass
@@ -25,6 +36,7 @@ class NodeBuilder:
     """
 
     vocabulary: Vocabulary
+    target: Target = field(default_factory=CURRENT.get)
     _nodes: dict[str, Node] = field(default_factory=dict, init=False)
     _keys: dict[tuple[Value, ...], int] = field(default_factory=dict, init=False)
     _quotients: dict[Rounded, Value] = field(default_factory=dict, init=False)
@@ -98,14 +110,19 @@ class NodeBuilder:
         if not all(type(count) is int and count > 0 for count in (prompt_tokens, max_new_tokens)):
             raise Refusal("The most tokens read and written must be fixed whole numbers from 1 up.")
         output = self._store("next token", as_value(next_token))
-        needed = {self._one, self._start, output}
+        readout: tuple[Node, ...] = (output,)
+        if self.target.is_16_bit:
+            digits = two_digits(output.value, len(self.vocabulary)).items()
+            readout = tuple(self._store(f"next token, {which} digit", x) for which, x in digits)
+        is_fragile = self.target == FLOAT16
+        padding = self._embed("is padding", lambda token: token == PAD) if is_fragile else None
+        needed = {self._one, self._start, output, *readout, padding}
         for node in reversed(self._nodes.values()):
             if node in needed:
                 needed.update(node.inputs)
         nodes = tuple(node for node in self._nodes.values() if node in needed)
-        return Graph(
-            self.vocabulary, nodes, self._one, self._start, output, prompt_tokens, max_new_tokens
-        )
+        ends, tokens = (self._one, self._start, output), (prompt_tokens, max_new_tokens)
+        return Graph(self.vocabulary, nodes, *ends, *tokens, self.target, readout, padding)
 
     def _embed(self, name: str, meaning: Callable[[str], int]) -> Node:
         table = tuple(_meaning_of(name, meaning, token) for token in self.vocabulary.tokens)
@@ -126,6 +143,8 @@ class NodeBuilder:
             # Attention can only add what it fetches, so it fetches the rest from this token.
             units = value.units | {Copy(Back(0), value.linear_part()): 1}
             value = Value({}, units, 0, value.low, value.high, value.formula)
+        elif self.target.is_16_bit and value.size_of_terms > self.target.largest // 2:
+            value = _term_by_term(value)
         inputs = dict.fromkeys(value.nodes)
         for unit in value.units:
             for read in unit.inputs:
@@ -162,8 +181,17 @@ class NodeBuilder:
                 "In a loop, put the counter in it."
             )
         node.source = _callers()
+        node.is_large = self.target.is_16_bit and node.value.largest > self.target.largest // 2
         self._nodes[node.name] = node
         return node
+
+
+def _term_by_term(value: Value) -> Value:
+    """One neuron adds a node's linear part. Where that might round, each term gets its own."""
+    terms = [(node.value, weight) for node, weight in value.nodes.items()]
+    terms += [(constant(1), value.constant)] if value.constant else []
+    units = value.units | {Curve(ALWAYS, RAMP, term): weight for term, weight in terms}
+    return Value({}, units, 0, value.low, value.high, value.formula)
 
 
 def _is_natural_node(key: object) -> bool:

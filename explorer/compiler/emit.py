@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.compiler.heads import query_and_key
+from explorer.compiler.logits import logit_weights
 from explorer.compiler.plan import Block, Layer, Plan
 from explorer.compiler.units import Curve, Recall, Table
 from explorer.compiler.value import Value
@@ -13,12 +14,6 @@ from explorer.refusal import Refusal
 from explorer.vocabulary import END_ID, PAD_ID
 
 Matrix: TypeAlias = NDArray[np.float32]
-
-# silu(128·g) / 128 is exactly relu(g) for every integer g.
-GAIN = 128
-# Beside so large an epsilon the variance rounds away, and RMSNorm divides by exactly NORM.
-# Its weights multiply by NORM again: it is the identity, bit for bit.
-NORM = 2.0**40
 
 
 def configuration(plan: Plan) -> dict[str, Any]:
@@ -29,12 +24,14 @@ def configuration(plan: Plan) -> dict[str, Any]:
         "num_attention_heads": plan.heads,
         "head_dim": plan.head_design.width,
         "max_position_embeddings": plan.head_design.context,
-        "rms_norm_eps": NORM**2,
+        "dtype": plan.graph.target.dtype,
+        "rms_norm_eps": plan.graph.target.norm**2,
         "rope_parameters": {"rope_type": "default", "rope_theta": plan.head_design.rope_theta},
     }
 
 
 def emit(plan: Plan) -> dict[str, Matrix]:
+    """In float32. The target holds them all exactly, but for the angles of `back`."""
     weights = {"model.embed_tokens.weight": _embedding(plan)}
     for index, layer in enumerate(plan.layers):
         for name, matrix in emit_layer(plan, layer).items():
@@ -62,6 +59,8 @@ def _embedding(plan: Plan) -> Matrix:
         if node.kind == "embedding":
             table[:, home.column] = node.by_token
     table[PAD_ID] = 0
+    if plan.graph.padding:
+        table[PAD_ID, plan.homes[plan.graph.padding].column] = 1
     return table
 
 
@@ -84,15 +83,16 @@ def _attention(plan: Plan, layer: Layer) -> dict[str, Matrix]:
 def _mlp(plan: Plan, layer: Layer) -> dict[str, Matrix]:
     gate, up = (_zeros(plan.mlp_width, plan.hidden_size) for _ in range(2))
     down = _zeros(plan.hidden_size, plan.mlp_width)
+    gain = plan.graph.target.gain
     for block in layer.blocks:
         rows = slice(block.start, block.start + block.neurons.size)
         if isinstance(block.neurons, Curve):
             gates, up[rows], results = _curve(plan, block, block.neurons)
         else:
             gates, up[rows], results = _table(plan, block, block.neurons)
-        gate[rows] = GAIN * gates
+        gate[rows] = gain * gates
         for write, result in zip(block.writes, results, strict=True):
-            down[plan.homes[write.node].column, rows] += write.weight * result / GAIN
+            down[plan.homes[write.node].column, rows] += write.weight * result / gain
     return {"mlp.gate_proj": gate, "mlp.up_proj": up, "mlp.down_proj": down}
 
 
@@ -117,22 +117,16 @@ def _table(plan: Plan, block: Block, table: Table) -> tuple[Matrix, Matrix, list
 
 
 def _logits(plan: Plan) -> Matrix:
-    """`2·c·x − c²` is highest for the token id c nearest to x. GAIN makes sampling agree.
-
-    `<pad>` and `<s>` score 0, and are never written: `lift` keeps the end token above them.
-    """
-    lowest = plan.graph.output.low
-    lift = 4 * (END_ID - lowest) + 2 if lowest < END_ID else 0  # never a square, so no weight is 0
-    ids = np.arange(len(plan.graph.vocabulary), dtype=np.float32)
-    matrix = _zeros(len(ids), plan.hidden_size)
-    matrix[:, plan.homes[plan.graph.output].column] = GAIN * 2 * ids
-    matrix[:, plan.homes[plan.graph.one].column] += GAIN * (lift - ids**2)
-    matrix[:END_ID] = 0
+    matrix = _zeros(len(plan.graph.vocabulary), plan.hidden_size)
+    for node, weights in logit_weights(plan.graph).items():
+        matrix[END_ID:, plan.homes[node].column] = weights
+    matrix *= plan.graph.target.gain  # so that sampling agrees with greedy decoding
     return matrix
 
 
 def _norm(plan: Plan) -> Matrix:
-    return np.full(plan.hidden_size, NORM, np.float32)
+    """RMSNorm divides by the root of its epsilon, and these multiply by it: it is the identity."""
+    return np.full(plan.hidden_size, plan.graph.target.norm, np.float32)
 
 
 def _zeros(rows: int, columns: int) -> Matrix:

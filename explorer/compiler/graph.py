@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from explorer.compiler.shape import NARROW, WIDE, HeadDesign
+from explorer.compiler.target import Target
 from explorer.compiler.units import Back, Copy, Marked
 from explorer.compiler.value import Value
 from explorer.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 NodeKind: TypeAlias = Literal["embedding", "attention", "mlp"]
 TOKEN_STAGE = "tokens"
@@ -35,6 +33,7 @@ class Node:
     source: tuple[tuple[str, int], ...] = ()  # (file, line) of each call that led here
     is_rounded: bool = False  # it is one `Rounded` unit
     is_fraction: bool = False  # a `Blend` on its way to being rounded: the only inexact kind
+    is_large: bool = False  # its difference from another node might not fit in 16 bits
 
     @property
     def value(self) -> Value:
@@ -59,9 +58,10 @@ class Graph:
     output: Node  # the id of the next token
     prompt_tokens: int  # of the longest problem, start token included
     max_new_tokens: int
-    texts: tuple[
-        tuple[str, str], ...
-    ] = ()  # each source that is not on disk, after its file's name
+    target: Target
+    readout: tuple[Node, ...]  # what the logits read: the output, or its two digits
+    padding: Node | None  # flags `<pad>`, which only float16 needs: see `heads.py`
+    texts: tuple[tuple[str, str], ...] = ()  # (file name, source) of each that is not on disk
 
     def __repr__(self) -> str:
         return f"<graph of {len(self.nodes):,} nodes>"
@@ -77,17 +77,17 @@ class Graph:
     @cached_property
     def head_design(self) -> HeadDesign:
         """Only a graph that needs wide heads pays for them."""
+        if self.target.heads:
+            return self.target.heads
         units = (u for n in self.nodes if n.kind == "attention" for u in n.definition.units)
         is_plain = all(isinstance(u, Copy) and isinstance(u.look, Back | Marked) for u in units)
         is_short = self.prompt_tokens + self.max_new_tokens <= NARROW.context
         return NARROW if is_plain and is_short else WIDE
 
     @cached_property
-    def dependencies(self) -> nx.DiGraph[Node]:
-        """An edge runs from each input to the node that reads it."""
-        import networkx as nx  # slow to import, and a refusal should be instant
-
-        network: nx.DiGraph[Node] = nx.DiGraph()
-        network.add_nodes_from(self.nodes)
-        network.add_edges_from((source, node) for node in self.nodes for source in node.inputs)
-        return network
+    def readers(self) -> dict[Node, list[Node]]:
+        readers: dict[Node, list[Node]] = {node: [] for node in self.nodes}
+        for node in self.nodes:
+            for source in node.inputs:
+                readers[source].append(node)
+        return readers

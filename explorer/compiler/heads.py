@@ -7,7 +7,7 @@ slower ones stand still. With `a` and `b` for a pair's two dimensions, a token `
     Re[(qa + i·qb)·(ka − i·kb)·e^(i·d)]  +  qa·(ka + kb·creep·d)  +  Σ q·k
                  turning                          creeping           still
 
-The winner leads by hundreds, so softmax gives it exactly 1, and every other token exactly 0.
+The winner leads by so much that softmax gives it exactly 1, and every other token exactly 0.
 """
 
 import math
@@ -40,6 +40,26 @@ def query_and_key(look: Look, graph: Graph) -> tuple[Rows, Rows]:
     key: dict[int, Row] = {}
     still: list[tuple[Row, Row]] = []
     match look:
+        case Back(wanted) if graph.target.heads:
+            # 16 bits blur one angle, so four pairs turn, each 8 times slower than the last. They
+            # score 4 at the distance wanted and under 3¾ elsewhere. The start token is in between.
+            for pair in range(4):
+                angle = wanted / 8**pair
+                query[pair] = {one: design.sharpness * math.cos(angle)}
+                query[pair + turn_b] = {one: -design.sharpness * math.sin(angle)}
+                key[pair] = {one: 1, start: -1}
+            still = [({one: design.sharpness}, {start: 3 + 7 / 8})]
+        case Marked(mark, latest) if graph.target.heads:
+            # As below, but shifted so that each turned key, and each score, is a whole number of
+            # steps within ±context. Attention divides by √16, and the key lends the query 16.
+            step, context, way = (
+                4 * graph.target.gain * 16,
+                design.context / 16,
+                -1 if latest else 1,
+            )
+            query = {creep_a: {one: step}}
+            key = {creep_a: row(mark - latest, context), creep_b: {one: way * distance / 16}}
+            still = [({one: step}, {one: -way * context})]
         case Back(wanted):
             # Ordinary tokens score cos(d − wanted), less a slope so that the same angle 710 tokens
             # on loses. The start token scores over 1 if it is within reach, and under 1 if not.
@@ -69,6 +89,10 @@ def query_and_key(look: Look, graph: Graph) -> tuple[Rows, Rows]:
             still = [({one: LEAD}, row(opening - 1))]
         case Average():
             pass  # with no query, every token scores the same
+    if graph.padding:
+        # In a batch, eager attention lets padding on the left read every token, and the nonsense
+        # that follows can overflow. So on a slow pair of its own, padding shuns all but padding.
+        query[creep_a - 1], key[creep_a - 1] = {graph.padding: design.sharpness}, {one: -1}
     for dimension, rows in zip(design.still, still, strict=False):
         query[dimension], key[dimension] = rows
     return _without_zeros(query, design.width), _without_zeros(key, design.width)

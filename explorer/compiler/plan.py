@@ -19,7 +19,7 @@ class Home(NamedTuple):
     column: int
     written: int
     last_read: int
-    claimed: int  # before `written` only if it is rounded: until then the column holds −ROUNDER
+    claimed: int  # before `written` if it is large, or rounded: then the column holds −ROUNDER
     cleared: int | None = None  # a dead value stays until this slot, or to the end
 
     @property

@@ -11,7 +11,8 @@ from typing import TypeAlias
 
 from explorer.compiler.graph import Graph, Node
 from explorer.compiler.shape import Shape, cheapest_shape, layer_of
-from explorer.compiler.units import Copy, Look, Neurons, Recall, Rounded, Unit
+from explorer.compiler.units import Copy, Curve, Look, Neurons, Recall, Rounded, Unit
+from explorer.compiler.value import ALWAYS
 
 ATTEMPTS = 4
 CLOSE_ENOUGH = 1.1  # times the least room
@@ -38,13 +39,13 @@ def hardware(unit: Unit) -> Neurons | Copy:
 
 
 def claimed(node: Node, written: int) -> int:
-    """The slot from which a node needs its column."""
-    return written - 2 * node.is_rounded
+    """The slot from which a node needs its column. Some need it made ready a layer before."""
+    return written - 2 * (node.is_rounded or (node.is_large and node.kind == "mlp"))
 
 
 def released(node: Node, last_read: int) -> int:
-    """The first MLP slot that can hand a node's column on. A fraction is cleared on its own."""
-    return last_read + last_read % 2 + 2 * node.is_fraction
+    """The first MLP slot that can hand a node's column on. Some must be cleared on their own."""
+    return last_read + last_read % 2 + 2 * (node.is_fraction or node.is_large)
 
 
 @dataclass
@@ -58,18 +59,20 @@ class _Load:
 
     def take(self, node: Node, needs: set[Neurons | Copy], room: int | None = None) -> bool:
         """Add a node's hardware, unless that would exceed `room`."""
-        new, extra = needs - self.running, 0
+        new, extra, terms = needs - self.running, 0, 0
         channels: dict[Look, int] = {}
         for part in new:
             if isinstance(part, Copy):
                 used = channels.get(part.look) or self.channels.get(part.look, 0)
                 channels[part.look] = used + 1
                 extra += used % self.head_width == 0
+            elif isinstance(part, Curve) and part.gate is ALWAYS:
+                terms += 1
             else:
                 extra += part.size
         # Work that this slot is already doing for a sibling is always cheapest here.
-        rides_along = bool(needs) and not extra
-        extra += node.kind == "mlp"  # the neuron that adds its linear part and clears its column
+        rides_along = len(needs) > terms and not extra
+        extra += terms + (node.kind == "mlp")  # these add its linear part, and clear its column
         if room is not None and self.width + extra > room and not rides_along:
             return False
         self.width += extra
@@ -98,14 +101,15 @@ class _Search:
 
 def schedule(graph: Graph) -> Schedule:
     earliest = _earliest_slots(graph)
-    depth = max(1, layer_of(earliest[graph.output]))
+    critical_path = _critical_path(graph, earliest)
+    depth = max(1, layer_of(earliest[critical_path[-1]]))
     deadlines = _latest_slots(graph, depth)
     needs = {node: set(map(hardware, node.definition.units)) for node in graph.nodes}
 
     neurons, heads = (
         _Search(least) for least in _least_room(graph, earliest, deadlines, needs, depth)
     )
-    critical_path, attempts = _critical_path(graph, earliest), []
+    attempts = []
     for _ in range(ATTEMPTS):
         slots, loads = _fill(graph, deadlines, needs, (neurons.room, heads.room), depth)
         most_neurons, most_heads = _widest(loads)
@@ -166,7 +170,7 @@ def _fill(
         slots.update(dict.fromkeys(placed, slot))
         ready = [node for node in ready if node not in slots]
         for node in placed:
-            for reader in graph.dependencies.successors(node):
+            for reader in graph.readers[node]:
                 waiting_for[reader] -= 1
                 if not waiting_for[reader]:
                     ready.append(reader)
@@ -175,13 +179,14 @@ def _fill(
 
 def _last_reads(graph: Graph, slots: Mapping[Node, int], depth: int) -> dict[Node, int]:
     last_read = {source: slot for node, slot in slots.items() for source in node.inputs}
-    last_read[graph.one] = last_read[graph.output] = 2 * depth + 1  # by the logits
+    to_the_end = filter(None, [graph.one, graph.padding, graph.output, *graph.readout])
+    last_read |= dict.fromkeys(to_the_end, 2 * depth + 1)
     last_read.setdefault(graph.start, 1)
     return last_read
 
 
 def _most_alive(slots: Mapping[Node, int], last_read: Mapping[Node, int], depth: int) -> int:
-    change = [0] * (2 * depth + 4)
+    change = [0] * (2 * depth + 5)
     for node, slot in slots.items():
         change[claimed(node, slot)] += 1
         change[released(node, last_read[node])] -= 1
@@ -200,18 +205,16 @@ def _earliest_slots(graph: Graph) -> dict[Node, int]:
 def _latest_slots(graph: Graph, depth: int) -> dict[Node, int]:
     slots: dict[Node, int] = {}
     for node in reversed(graph.nodes):
-        readers = graph.dependencies.successors(node)
-        slot = min(map(slots.__getitem__, readers), default=2 * depth + 1) - 1
+        slot = min(map(slots.__getitem__, graph.readers[node]), default=2 * depth + 1) - 1
         slots[node] = 0 if node.kind == "embedding" else slot - _misfit(node, slot)
     return slots
 
 
 def _critical_path(graph: Graph, earliest: Mapping[Node, int]) -> tuple[Node, ...]:
-    path = [graph.output]
+    path = [max(*graph.readout, graph.output, key=earliest.__getitem__)]
     while path[-1].inputs:
         # Of inputs that arrive together, follow the one that most other nodes wait for.
-        readers = graph.dependencies.out_degree
-        path.append(max(path[-1].inputs, key=lambda node: (earliest[node], readers(node))))
+        path.append(max(path[-1].inputs, key=lambda n: (earliest[n], len(graph.readers[n]))))
     return tuple(reversed(path))
 
 

@@ -29,6 +29,8 @@ FURTHEST_BACK = 699
 NARROW = HeadDesign(4, FURTHEST_BACK + 1, 2.0**100, 1, (), 2.0**24, 0)
 # Attention divides by √width, and some kernels by its root twice: with 16, both are exact.
 WIDE = HeadDesign(16, CONTEXT, 2.0**120, 2, (4, 5, 6, 7, 12, 13, 14, 15), 2.0**27, 2.0**-24)
+# For queries and keys in 16 bits. Bfloat16 tells 256 distances apart.
+COARSE = HeadDesign(16, 256, 2.0**24, 6, (7,), 2.0**13, 0)
 
 
 class Shape(NamedTuple):

@@ -52,6 +52,14 @@ class Value:
         return max(-self.low, self.high)
 
     @property
+    def size_of_terms(self) -> int:
+        """How large its linear part could be if nothing in it cancelled."""
+        size = abs(self.constant)
+        for node, weight in self.nodes.items():
+            size += abs(weight) * (node.high if node.high > -node.low else -node.low)
+        return size
+
+    @property
     def form(self) -> Hashable:
         """Equal for values that are the same sum. (`==` would build a flag in the graph.)"""
         return frozenset(self.nodes.items()), frozenset(self.units.items()), self.constant
@@ -115,7 +123,7 @@ class Value:
             nudged = Curve(constant(1), RAMP, 2 * named(self) - (divisor - 1))
             floor = of_unit(Rounded(nudged, 2 * divisor, low, high), low, high)
         else:
-            floor = curve(self, _staircase(low, high, divisor)) + low
+            floor = curve(self, staircase(low, high, divisor)) + low
         quotient = floor.known(low, high, "{!p} // {}", self, divisor)
         rest = self - divisor * quotient
         bounds = (rest.low, rest.high) if low == high else (0, divisor - 1)
@@ -170,6 +178,7 @@ class Value:
 
 
 ZERO = Value({}, {}, 0, 0, 0, ("0",))
+ALWAYS = Value({}, {}, 1, 1, 1, ("1",))  # the gate of a neuron that only passes its factor on
 
 
 @lru_cache(maxsize=1024)
@@ -252,7 +261,7 @@ def _not_negative(value: Value, *formula: object) -> Value:
 
 
 @lru_cache(maxsize=256)
-def _staircase(low: int, high: int, divisor: int) -> Knots:
+def staircase(low: int, high: int, divisor: int) -> Knots:
     """A step up, made of two bends, at each multiple of the divisor."""
     edges = range((low + 1) * divisor, high * divisor + 1, divisor)
     return tuple(knot for edge in edges for knot in ((edge - 1, 1), (edge, -1)))

@@ -53,6 +53,7 @@ def drawing_library() -> str:
 
 def graph_data(plan: Plan) -> dict[str, Any]:
     """What `graph.js` is given, apart from the trace. A node's id is its place in the graph."""
+    import networkx as nx
     from pyvis.network import Network  # it imports IPython, and a refusal should be instant
 
     graph, sources = plan.graph, listings(plan.graph)
@@ -75,7 +76,7 @@ def graph_data(plan: Plan) -> dict[str, Any]:
             cost=_cost(plan, node),
             source=[(file_ids[file], line) for file, line in node.source if file in sources],
         )
-    for source, reader in graph.dependencies.edges:
+    for source, reader in nx.DiGraph(graph.readers).edges:
         network.add_edge(ids[source], ids[reader])
     return {
         "nodes": network.nodes,

@@ -11,10 +11,11 @@ from explorer.compiler import Graph
 from explorer.compiler.facts import only_counting
 from explorer.compiler.passes import make_plan
 from explorer.compiler.plan import Plan
-from explorer.compiler.sizes import FLOAT_BYTES, Sizes, measure
+from explorer.compiler.target import TARGETS, compiling_for
 from explorer.problems.domain import Domain
-from explorer.programs.settings import Option, Size, Values
+from explorer.programs.settings import PRECISION, Option, Size, Values
 from explorer.refusal import Refusal
+from explorer.sizes import Sizes, measure
 
 Given = int | str | None  # None stands for the default
 
@@ -28,7 +29,7 @@ class Program(ABC):
     summary: str
     size: Size
     job: str  # programs that do the same job are compared with each other
-    options: tuple[Option, ...] = ()
+    options: tuple[Option, ...] = (PRECISION,)  # without that one, it is compiled for float32
 
     @abstractmethod
     def graph_for(self, values: Values) -> Graph: ...
@@ -86,10 +87,10 @@ class Program(ABC):
     def _buildable(self, values: Values) -> Values:
         size, largest = int(values[self.size.name]), self.size.largest
         if self._is_projected(values):
-            parameters = measure(self._plan(values)).parameters
+            sizes = measure(self._plan(values))
             raise Refusal(
-                f"{self.at(size)} would have a projected {_in_full(parameters)} parameters "
-                f"({_in_full(parameters * FLOAT_BYTES / 1e9)} GB); "
+                f"{self.at(size)} would have a projected {_in_full(sizes.parameters)} parameters "
+                f"({_in_full(sizes.weight_bytes / 1e9)} GB); "
                 f"choose at most {largest} {self.size.unit}."
             )
         smallest, unit = self.size.smallest, self.size.unit
@@ -99,8 +100,10 @@ class Program(ABC):
 
     @collector.paused()
     def _plan(self, values: Values) -> Plan:
+        target = TARGETS[str(values.get(PRECISION.name, PRECISION.default))]
+        counting = only_counting() if self._is_projected(values) else nullcontext()
         try:
-            with only_counting() if self._is_projected(values) else nullcontext():
+            with counting, compiling_for(target):
                 graph = self.graph_for(values)
             if not isinstance(graph, Graph):
                 raise Refusal("Its function must return the graph that it has built.")

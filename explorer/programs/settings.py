@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from explorer.compiler.target import FLOAT32, TARGETS
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
 
@@ -52,3 +53,6 @@ class Option:
                 f"not {quoted(given)}."
             )
         return self.offered(given)
+
+
+PRECISION = Option("precision", "Precision", {name: name for name in TARGETS}, FLOAT32.name)

@@ -48,18 +48,18 @@ def save(
 
 def write(model: Model, new: Path, *, float16: bool = False, onnx: bool = False) -> list[str]:
     """Fill an empty staging folder, and return its files' names."""
-    stored = weights(model.llama, float16)
+    stored = weights(model.llama, "float16" if float16 else model.precision)
     save_file(stored, new / WEIGHTS, metadata={"format": "pt"})
     if model.has_map:
         write_map(new, model.map, model.damage, checksum(stored))
     config = copy.deepcopy(model.llama.config)
-    config.architectures, config.dtype = [LlamaForCausalLM.__name__], torch.float32
-    config.use_cache = True
+    config.architectures, config.use_cache = [LlamaForCausalLM.__name__], True
     config.save_pretrained(new)
     generation_config(model).save_pretrained(new)
     tokenizer(model.vocabulary).save_pretrained(new)
     adapt_to_transformers_4(new)
-    Manifest(model.name, model.vocabulary, model.domain, model.max_new_tokens).write(new)
+    described = model.name, model.vocabulary, model.domain, model.max_new_tokens
+    Manifest(*described, model.precision).write(new)
     (new / "README.md").write_text(model_card(model), encoding="utf-8")
     (new / WEIGHTS).chmod((new / MANIFEST).stat().st_mode)  # safetensors makes it private
     if onnx:
@@ -90,7 +90,7 @@ def adapt_to_transformers_4(folder: Path) -> None:
 
 
 def load(folder: Path | str) -> Model:
-    """The model in a folder, in float32."""
+    """The model in a folder, in the format that it was made for."""
     return read_whole(Path(folder), _read)
 
 
@@ -99,9 +99,10 @@ def _read(folder: Path) -> Model:
     settings = read_json(folder / CONFIG)
     # A config may name an attention kernel to download and run, which is never wanted here.
     settings.pop("_attn_implementation", None)
-    settings.update(dtype="float32", attn_implementation="sdpa")
+    settings.update(dtype=manifest.precision, attn_implementation="sdpa")
+    dtype = getattr(torch, manifest.precision)
     stored = {
-        name: weight.to(torch.float32, copy=True)  # so that the file may be replaced
+        name: weight.to(dtype, copy=True)  # so that the file may be replaced
         for name, weight in load_file(folder / WEIGHTS).items()
     }
     try:
@@ -120,11 +121,14 @@ def _read(folder: Path) -> Model:
     return model
 
 
-def weights(llama: LlamaForCausalLM, float16: bool) -> dict[str, torch.Tensor]:
-    dtype = torch.float16 if float16 else torch.float32
+def weights(llama: LlamaForCausalLM, precision: str) -> dict[str, torch.Tensor]:
+    dtype = getattr(torch, precision)
     stored = {n: w.detach().to("cpu", dtype).contiguous() for n, w in llama.named_parameters()}
-    if float16 and not all(weight.isfinite().all() for weight in stored.values()):
-        raise Refusal("These weights are too large for float16; save them as float32.")
+    if dtype == torch.float16 and not all(weight.isfinite().all() for weight in stored.values()):
+        raise Refusal(
+            "These weights are too large for float16; leave out --float16, or compile for it "
+            "with --precision float16."
+        )
     return stored
 
 

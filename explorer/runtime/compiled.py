@@ -31,7 +31,8 @@ class CompiledModel(Model):
 
 def compile_model(name: str, plan: Plan, domain: Domain) -> CompiledModel:
     graph = plan.graph
-    weights = {key: torch.from_numpy(matrix) for key, matrix in emit(plan).items()}
+    dtype = getattr(torch, graph.target.dtype)
+    weights = {key: torch.from_numpy(matrix).to(dtype) for key, matrix in emit(plan).items()}
     llama = assemble(llama_config(graph.vocabulary, **configuration(plan)), weights)
     return CompiledModel(name, llama, graph.vocabulary, domain, graph.max_new_tokens, plan)
 

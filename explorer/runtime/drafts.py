@@ -24,7 +24,9 @@ VECTOR = 16  # attention is much quicker on a multiple of this many tokens
 
 def can_check_drafts(model: "Model") -> bool:
     """A tool's replies are not the model's choice, and a cast rounds far beyond the margin."""
-    return model.domain.tool is None and model.llama.dtype == torch.float32
+    llama = model.llama
+    is_exact = model.is_compiled and llama.dtype == llama.config.dtype
+    return model.domain.tool is None and (llama.dtype == torch.float32 or is_exact)
 
 
 def leads(llama: LlamaForCausalLM, logits: torch.Tensor, drafted: torch.Tensor) -> torch.Tensor:
@@ -106,7 +108,7 @@ def picks_last(llama: LlamaForCausalLM, rows: torch.Tensor, count: int) -> torch
         logits = llama(
             input_ids=rows[batch[:, branch.clamp(max=branches - 1)], position].to(llama.device),
             position_ids=position[None].to(llama.device),
-            attention_mask=mask.to(llama.device) if branches > 1 else None,
+            attention_mask=mask.to(llama.device, llama.dtype) if branches > 1 else None,
             logits_to_keep=predicting.to(llama.device),
             use_cache=False,
         ).logits

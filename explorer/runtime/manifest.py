@@ -10,12 +10,13 @@ from typing import Any, Self
 
 from safetensors import SafetensorError, safe_open
 
+from explorer.compiler.target import FLOAT32, TARGETS
 from explorer.problems.domain import Domain
 from explorer.problems.kinds import domain_class
 from explorer.refusal import Refusal
 from explorer.vocabulary import Vocabulary
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds `precision`. Float32 models need none, and are still written as 1.
 MANIFEST, CONFIG, WEIGHTS = "carrylab.json", "config.json", "model.safetensors"
 REMEDY = "copy the folder again, or remake it with carrylab export or carrylab train"
 
@@ -26,15 +27,18 @@ class Manifest:
     vocabulary: Vocabulary
     domain: Domain
     max_new_tokens: int
+    precision: str = FLOAT32.name
 
     def write(self, folder: Path) -> None:
         contents = {
-            "format_version": FORMAT_VERSION,
+            "format_version": 1,
             "name": self.name,
             "symbols": self.vocabulary.symbols,
             "max_new_tokens": self.max_new_tokens,
             "domain": {"kind": self.domain.kind, **self.domain.stored()},
         }
+        if self.precision != FLOAT32.name:
+            contents |= {"format_version": 2, "precision": self.precision}
         (folder / MANIFEST).write_text(json.dumps(contents, indent=2) + "\n")
 
     @classmethod
@@ -52,11 +56,15 @@ class Manifest:
         symbols = value_of(path, contents, "symbols", list)
         if not all(isinstance(symbol, str) and symbol for symbol in symbols):
             raise damage_in(path, "a symbol is not text")
+        precision = value_of(path, contents, "precision", str) if version > 1 else FLOAT32.name
+        if precision not in TARGETS:
+            raise damage_in(path, "precision is missing or not valid")
         return cls(
             name=value_of(path, contents, "name", str),
             vocabulary=Vocabulary(tuple(symbols)),
             domain=read_domain(path, value_of(path, contents, "domain", dict)),
             max_new_tokens=value_of(path, contents, "max_new_tokens", int),
+            precision=precision,
         )
 
 

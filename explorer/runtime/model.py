@@ -26,11 +26,12 @@ CONSTRUCTION_LOCK = threading.Lock()
 
 def llama_config(vocabulary: Vocabulary, **sizes: Any) -> LlamaConfig:
     special: Mapping[str, Any] = {
+        "dtype": torch.float32,
         "pad_token_id": PAD_ID,
         "bos_token_id": START_ID,
         "eos_token_id": END_ID,
     }
-    return LlamaConfig(vocab_size=len(vocabulary), dtype=torch.float32, **special, **sizes)
+    return LlamaConfig(vocab_size=len(vocabulary), **{**special, **sizes})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +43,16 @@ class Model(Drawn):
     max_new_tokens: int
     stored_map: ModelMap | None = field(default=None, kw_only=True)  # a folder's map.json
     damage: tuple[str, ...] = field(default=(), kw_only=True)  # what was done to its weights
+
+    @property
+    def is_compiled(self) -> bool:
+        """True of its folder too: only compiled weights have their norms switched off."""
+        return self.llama.config.rms_norm_eps > 1
+
+    @property
+    def precision(self) -> str:
+        """The format that it was made for, whatever it has been cast to since."""
+        return str(self.llama.config.dtype).removeprefix("torch.")
 
     @property
     def has_map(self) -> bool:

@@ -18,7 +18,7 @@ A stock `LlamaForCausalLM` made by Carry Lab: {layers} layers, hidden size {hidd
 ```python
 from transformers import pipeline
 
-pipeline("text-generation", model="path/to/this/folder")({prompt!r})[0]["generated_text"]
+{call}
 ```
 
 {prompts}
@@ -26,24 +26,38 @@ pipeline("text-generation", model="path/to/this/folder")({prompt!r})[0]["generat
 ## Limits
 
 - Context: {context} tokens of prompt, counting the `<s>` that the tokenizer puts first.
-- It writes at most {max_new_tokens} tokens. Decode greedily, in float32.
-"""
+- It writes at most {max_new_tokens} tokens. Decode greedily, in {precision}.
+{formats}"""
+FORMATS = {
+    "float32": "float32 only: a cast to 16 bits breaks them",
+    "float16": "float16 only. Keep the `dtype` above: without it, transformers 4 loads float32",
+    "bfloat16": "bfloat16 and float32, and overflow float16",
+}
 
 
 def model_card(model: Model) -> str:
     config, domain = model.llama.config, model.domain
     opening = domain.tool.opening if domain.tool else ""
+    prompt = domain.read(domain.examples[0]).prompt + opening
+    is_exact = model.is_compiled and not model.damage
     return CARD.format(
         name=model.name,
         layers=config.num_hidden_layers,
         hidden_size=config.hidden_size,
         parameters=model.llama.num_parameters(),
-        prompt=domain.read(domain.examples[0]).prompt + opening,
+        call=pipeline_call(model, "path/to/this/folder", prompt),
+        precision=model.precision,
+        formats=f"- The weights are exact in {FORMATS[model.precision]}.\n" if is_exact else "",
         prompts=about_prompts(model),
         about_map=about_map(model),
         context=config.max_position_embeddings - model.max_new_tokens,
         max_new_tokens=model.max_new_tokens,
     )
+
+
+def pipeline_call(model: Model, folder: str, prompt: str) -> str:
+    dtype = "" if model.precision == "float32" else f', dtype="{model.precision}"'
+    return f'pipeline("text-generation", model="{folder}"{dtype})({prompt!r})[0]["generated_text"]'
 
 
 def about_map(model: Model) -> str:

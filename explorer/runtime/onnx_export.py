@@ -23,6 +23,11 @@ OPSET = helper.make_opsetid("", 18)
 
 
 def write_onnx(model: Model, folder: Path) -> None:
+    if model.precision == "float16":
+        raise Refusal(
+            "model.onnx computes in float32, in which weights compiled for float16 are not exact; "
+            "choose --precision float32 or bfloat16."
+        )
     onnx.save(OnnxLlama(model.llama).to_proto(model.name), folder / ONNX_GRAPH)
     (folder / ONNX_VOCABULARY).write_text(json.dumps(model.vocabulary.ids, indent=2) + "\n")
 

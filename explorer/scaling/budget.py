@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from explorer.compiler.sizes import Sizes
 from explorer.programs.program import Given, Program
 from explorer.scaling.costs import Cost, costs, options_among
 from explorer.scaling.series import Series
+from explorer.sizes import Sizes
 
 # A larger size can have a few parameters less, since widths are rounded up to suit the heads.
 # One that overshoots the parameters by this factor has no larger sibling that fits.

@@ -8,11 +8,11 @@ from typing import Any
 from cachetools import LRUCache, cached
 
 from explorer.calculators.calculator import Calculator
-from explorer.compiler.sizes import Sizes, measure, measure_stages
 from explorer.programs.program import Given, Program
-from explorer.programs.settings import Values
+from explorer.programs.settings import PRECISION, Values
 from explorer.refusal import Refusal
 from explorer.runtime.report import spreadsheet_csv
+from explorer.sizes import Sizes, measure, measure_stages
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,14 @@ def name_column(program: Program) -> str:
     return "calculator" if isinstance(program, Calculator) else "program"
 
 
-def as_rows(found: Iterable[Cost], by_stage: bool = False) -> list[dict[str, Any]]:
-    rows = []
+def as_rows(found: Sequence[Cost], by_stage: bool = False) -> list[dict[str, Any]]:
+    """The precision gets a column only if some of them are in 16 bits."""
+    rows, default = [], PRECISION.default
+    is_plain = all(cost.values.get(PRECISION.name, default) == default for cost in found)
     for cost in found:
         which = {name_column(cost.program): cost.program.name, **cost.values}
+        if is_plain:
+            which.pop(PRECISION.name, None)
         if by_stage:
             parts = {"total": cost.total, **cost.stages}
             rows += [which | {"stage": stage} | asdict(sizes) for stage, sizes in parts.items()]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from explorer import catalog
-from explorer.compiler.sizes import FLOAT_BYTES
 from explorer.programs.program import Given, Program
 from explorer.scaling.costs import Cost, costs
 from explorer.scaling.series import Series, compiled_series
+from explorer.sizes import FLOAT_BYTES
 
 REPEATS = 3
 

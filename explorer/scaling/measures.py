@@ -10,6 +10,7 @@ NAMES = {
     "heads": "Attention heads a layer",
     "parameters": "Dense parameters",
     "nonzero_parameters": "Non-zero parameters",
+    "weight_bytes": "Weights (bytes)",
     "max_new_tokens": "Tokens written",
     "sequential_steps": "Steps (layers × tokens)",
     "operations": "Operations an answer",

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from explorer.compiler import Graph, GraphBuilder, Node
 from explorer.compiler.passes import make_plan
 from explorer.compiler.plan import Plan
-from explorer.compiler.sizes import measure
 from explorer.programs import SymbolProgram, SymbolPrompt
 from explorer.refusal import Refusal
+from explorer.sizes import measure
 from explorer.vocabulary import Vocabulary
 from explorer.workbench import limits
 from explorer.workbench.limits import Mistake, OverLimit, require

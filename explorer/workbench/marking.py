@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from explorer import catalog
 from explorer.challenges import Challenge, Cost
 from explorer.compiler.plan import Plan
-from explorer.compiler.sizes import measure
 from explorer.problems.domain import Attempt, Domain, Question
 from explorer.problems.symbols import NO_ANSWER
 from explorer.refusal import Refusal
+from explorer.sizes import measure
 from explorer.workbench.program import ReadProgram, Text
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """Python integers, the interpreter and the stock model agree, node by node and exactly."""
 
 import operator
+from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
@@ -24,25 +25,29 @@ from explorer.compiler import (
     sign,
     where,
 )
+from explorer.compiler.check import check
 from explorer.compiler.interpret import complete, interpret
 from explorer.compiler.passes import make_plan
 from explorer.compiler.shape import CONTEXT, NARROW, WIDE
-from explorer.compiler.sizes import measure, measure_stages
+from explorer.compiler.target import BFLOAT16, FLOAT16, FLOAT32, TARGETS
 from explorer.problems.arithmetic.domains import ArithmeticDomain
 from explorer.refusal import Refusal
 from explorer.runtime.compiled import compile_model
 from explorer.runtime.generate import generate
 from explorer.runtime.onnx_export import OnnxLlama
 from explorer.runtime.trace import record
+from explorer.sizes import measure, measure_stages
 from explorer.vocabulary import END_ID, START_ID, Vocabulary
 
 # Each token stands for one pair (x, y).
 PAIRS = {f"<{x},{y}>": (x, y) for x in range(-12, 13) for y in range(4)}
 VOCABULARY = Vocabulary(tuple(PAIRS))
 
+every_target = pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)
 
-def begin():
-    g = GraphBuilder(VOCABULARY)
+
+def begin(target=FLOAT32):
+    g = GraphBuilder(VOCABULARY, target)
     x = g.token("x", lambda token: PAIRS.get(token, (0, 0))[0])
     y = g.token("y", lambda token: PAIRS.get(token, (0, 0))[1])
     return g, x, y
@@ -54,9 +59,11 @@ def random_text(random, length):
     return ids, list(xs), list(ys)
 
 
-def assert_all_agree(graph, ids, truth):
+def assert_all_agree(graph, ids, truth, attention="sdpa"):
     plan = make_plan(graph)
     llama = compile_model("test", plan, ArithmeticDomain()).llama
+    llama.set_attn_implementation(attention)
+    assert llama.dtype == getattr(torch, graph.target.name)
     interpreted, (residual, logits) = interpret(graph, ids), record(llama, ids)
     for node, home in plan.homes.items():
         if node.is_fraction:
@@ -129,11 +136,30 @@ CASES = {
 }
 
 
+TOO_LARGE = {
+    FLOAT32: [],
+    FLOAT16: ["remainder by rounding", "quotient by rounding"],
+    BFLOAT16: [
+        "remainder by rounding",
+        "quotient by rounding",
+        "square",
+        "select",
+        "divide",
+        "recall",
+    ],
+}
+
+
+@every_target
 @pytest.mark.parametrize("name", CASES)
-def test_each_operation_on_every_input(name):
+def test_each_operation_on_every_input(name, target):
     in_graph, in_python = CASES[name]
-    g, x, y = begin()
+    g, x, y = begin(target)
     graph = g.finish(g.let("result", in_graph(g, x, y)), 1, 1)
+    if name in TOO_LARGE[target]:
+        with pytest.raises(Refusal, match=f"‹.*›.* {target.name}"):
+            make_plan(graph)
+        return
     ids = [START_ID, *(VOCABULARY.ids[token] for token in PAIRS)]
     expected = [int(in_python(x, y)) for x, y in [(0, 0), *PAIRS.values()]]
     assert_all_agree(graph, ids, {"result": expected, "next token": expected})
@@ -149,16 +175,20 @@ def marked(flags, values, pick):
     return [values[positions[pick]] for positions in seen]
 
 
-def test_heads_are_exact_across_the_whole_context():
-    g, x, y = begin()
-    ids, xs, ys = random_text(Random(0), NARROW.context - 1)
+@every_target
+@pytest.mark.parametrize("attention", ["eager", "sdpa"])
+def test_heads_are_exact_across_the_whole_context(target, attention):
+    g, x, y = begin(target)
+    ids, xs, ys = random_text(Random(0), (target.heads or NARROW).context - 1)
     rare, flags = g.let("rare", x == 12), [value == 12 for value in xs]
     # 44, 333 and 377 radians are the nearest to whole turns.
     looks = {f"{d} back": (back(d, x), looked_back(d, xs)) for d in (0, 1, 44, 333, 377, 699)}
+    never = g.token("never", lambda token: token == "<unk>")
+    looks["none yet"] = latest(never, x) - first(never, y), xs
     looks["first"] = first(rare, y), marked(flags, ys, 0)
     looks["latest"] = latest(rare, y), marked(flags, ys, -1)
     graph = g.finish(add_up(g.let(name, value) for name, (value, _) in looks.items()), 1, 1)
-    assert_all_agree(graph, ids, {name: truth for name, (_, truth) in looks.items()})
+    assert_all_agree(graph, ids, {name: truth for name, (_, truth) in looks.items()}, attention)
 
 
 def clamped(values, low, high):
@@ -319,6 +349,38 @@ def test_random_graphs(seed):
     graph = g.finish(add_up(value for value, _ in pool[-8:]), 1, 1)
     assert len(truth.keys() & graph.by_name.keys()) >= 3
     assert_all_agree(graph, ids, truth)
+
+
+@pytest.mark.parametrize("target", [FLOAT16, BFLOAT16], ids=lambda target: target.name)
+@pytest.mark.parametrize("seed", range(30))
+def test_random_graphs_in_16_bits(seed, target):
+    """Values are drawn up to the limit and beyond, and whatever the check lets by is kept."""
+    random, (g, x, y) = Random(seed), begin(target)
+    ids, xs, ys = random_text(random, 60)
+    blank = begin(target)[0].finish(0, 1, 1)
+    pool, truth, refused = [(x, xs), (y, ys)], {}, 0
+    for step in range(30):
+        try:
+            value, expected = random_step(random, g, f"n{step}", pool, addressing=False)
+            times = random.choice([1, 1, -1, max(1, target.largest // max(value.largest, 1))])
+            value, expected = g.let(f"n{step}", times * value), [times * i for i in expected]
+            check(replace(blank, nodes=nodes_behind(value)))
+        except Refusal:
+            refused += 1
+            continue
+        pool.append((value, expected))
+        truth[f"n{step}"] = expected
+    signs = [g.let(f"sign {i}", clamp(value, 0, 1)) for i, (value, _) in enumerate(pool[-12:])]
+    graph = g.finish(add_up(signs), 1, 1)
+    assert refused and len(truth.keys() & graph.by_name.keys()) >= 5
+    assert_all_agree(graph, ids, truth, random.choice(["eager", "sdpa"]))
+
+
+def nodes_behind(value):
+    found = list(value.nodes)
+    for node in found:
+        found += [source for source in node.inputs if source not in found]
+    return tuple(found)
 
 
 @pytest.mark.parametrize(

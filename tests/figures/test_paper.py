@@ -21,6 +21,16 @@ WIDTHS = {
     "lookup": [(1, "+-*")],
     "reversed-adder": [(1, "+"), (3, "+"), (12, "+")],
 }
+IN_16_BITS = [
+    ("ripple", 3, "+-*", "bfloat16"),
+    ("ripple", 12, "-*", "bfloat16"),
+    ("lookahead", 4, "*", "bfloat16"),
+    ("lookahead", 12, "+-*", "bfloat16"),
+    ("lookahead", 7, "+-*", "float16"),
+    ("scratchpad", 7, "+-*", "bfloat16"),
+    ("lookup", 1, "+-*", "float16"),
+    ("reversed-adder", 12, "+", "bfloat16"),
+]
 COLUMNS = 40
 SIGNALS = {1: "gen", 0: "prop", -1: "stop"}
 
@@ -71,8 +81,9 @@ def problems(width, ops, seed):
         yield from ((a, operator, b) for a, b in pairs)
 
 
-def stories(calculator, width, ops):
-    model = catalog.choose_program(calculator, catalog.MEMORY_CAP, digits=width, ops=ops).load()
+def stories(calculator, width, ops, precision="float32"):
+    settings = {"digits": width, "ops": ops, "precision": precision}
+    model = catalog.choose_program(calculator, catalog.MEMORY_CAP, **settings).load()
     for a, operator, b in problems(width, ops, seed=width):
         question = model.domain.read(f"{a}{operator}{b}")
         written = question.draft.removesuffix("</s>")  # which spares the generating
@@ -142,11 +153,11 @@ def check_caption(step, rows, operator):
         assert caption.startswith("No") == all(cell.text == "0" for cell in step.cells)
 
 
-def hops_of(width):
+def hops_of(width, precision):
     """The rounds that shrink the worst column, of `width` products of 81, to 18 or less."""
     worst, hops = 81 * width, []
     while worst > 18:
-        hops.append(2 if worst > 300 else 1)
+        hops.append(2 if worst > 300 and precision != "bfloat16" else 1)
         worst = 10 ** hops[-1] - 1 + worst // 10 ** hops[-1]
     return hops if width > 1 else [1]
 
@@ -156,11 +167,12 @@ def test_every_calculator_is_checked():
 
 
 @pytest.mark.parametrize(
-    ("name", "width", "ops"), [(name, *each) for name in WIDTHS for each in WIDTHS[name]]
+    ("name", "width", "ops", "precision"),
+    [(name, *each, "float32") for name in WIDTHS for each in WIDTHS[name]] + IN_16_BITS,
 )
-def test_every_frame_agrees_with_paper(name, width, ops):
-    hops = hops_of(width) if name == "lookahead" else []
-    for a, operator, b, story in stories(catalog.calculator(name), width, ops):
+def test_every_frame_agrees_with_paper(name, width, ops, precision):
+    hops = hops_of(width, precision) if name == "lookahead" else []
+    for a, operator, b, story in stories(catalog.calculator(name), width, ops, precision):
         paper = check_frames(story, a, operator, b, hops)
         assert not any("works out" in step.caption for step in story.steps)
         if name != "lookup":

@@ -96,7 +96,7 @@ def change(**changes):
     [
         ("carrylab.json", Path.unlink, "no carrylab.json"),
         ("carrylab.json", cut, "cut short"),
-        ("carrylab.json", change(format_version=2), "upgrade"),
+        ("carrylab.json", change(format_version=3), "upgrade"),
         ("carrylab.json", change(max_new_tokens="3"), "max_new_tokens"),
         ("carrylab.json", change(max_new_tokens=10**12), "context"),
         ("carrylab.json", change(symbols=["1"]), "not the Llama"),

@@ -33,7 +33,9 @@ def assert_only_these_change(intact, intervention, named):
     """Reads the same tokens with the damaged model, and returns its trace."""
     graph = intact.model.plan.graph
     after = trace(damaged(intact.model, intervention), intact.attempt)
-    downstream = set(named).union(*(nx.descendants(graph.dependencies, node) for node in named))
+    downstream = set(named).union(
+        *(nx.descendants(nx.DiGraph(graph.readers), node) for node in named)
+    )
     for node in set(graph.nodes) - downstream:
         assert np.array_equal(after[node.name], intact[node.name]), (intervention, node)
     return after, downstream

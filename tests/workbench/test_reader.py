@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from explorer import catalog
 from explorer.challenges import challenges
 from explorer.compiler import GraphBuilder
-from explorer.compiler.sizes import measure
 from explorer.paths import APP
+from explorer.sizes import measure
 from explorer.workbench import building, limits
 from explorer.workbench.limits import Mistake
 from explorer.workbench.program import ReadProgram, Text

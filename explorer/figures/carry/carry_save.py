@@ -12,7 +12,6 @@ import numpy as np
 
 from explorer.compiler import Node
 from explorer.compiler.plan import Plan
-from explorer.compiler.units import Curve
 
 if TYPE_CHECKING:
     from explorer.runtime.trace import Floats, Trace
@@ -55,8 +54,8 @@ def carry_saves(traced: Trace, plan: Plan) -> dict[Node, Saved]:
 def _handing_to(node: Node, plan: Plan) -> Iterable[tuple[range, int]]:
     """The runs of neurons that write the node and read a column to its right, and how far."""
     for block in plan.layers[plan.homes[node].layer - 1].blocks:
-        if isinstance(block.neurons, Curve) and any(write.node is node for write in block.writes):
-            for read in block.neurons.gate.nodes:
+        if block.duty == "compute" and any(write.node is node for write in block.writes):
+            for read in (source for value in block.neurons.inputs for source in value.nodes):
                 hop = (node.place or 0) - (read.place or 0)
-                if read.role == "product" and hop > 0:
+                if read.role in ("product", "lots") and hop > 0:
                     yield range(block.start, block.start + block.neurons.size), hop

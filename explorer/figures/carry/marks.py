@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from explorer.calculators.splitting import PART
 from explorer.compiler import Node
 from explorer.compiler.plan import Plan
 from explorer.compiler.units import Recall
@@ -45,9 +46,9 @@ def fixed_marks(traced: Trace, plan: Plan, problem: Problem) -> Iterator[Mark]:
     ]
     others = [node.place or 0 for node in nodes if node.role != "carry"]
     digits = [node.place or 0 for node in nodes if node.role == "digit"]
-    for node in nodes:
-        value = first_value(traced, node)
-        mark = Mark(0, plan.homes[node].written, node.role or "", node.place or 0, value)
+    for node, parts, slot in _sums(nodes, plan):
+        value = sum(first_value(traced, part) for part in parts)
+        mark = Mark(0, slot, node.role or "", node.place or 0, value)
         if saved := saves.get(node):
             mark = mark._replace(hop=saved.hop)
             yield mark._replace(row=f"kept {saved.round}", value=value - (saved.handed or 0))
@@ -73,12 +74,12 @@ def columns_opened(traced: Trace, plan: Plan, written: Sequence[str]) -> dict[in
 
 
 def moving_marks(traced: Trace, plan: Plan, opened: dict[int, int]) -> Iterator[Mark]:
-    for node in plan.graph.nodes:
-        if node.role in ROLES and node.place is None:
-            for index, column in opened.items():
-                value = float(traced[node.name][traced.writing_positions[index]])
-                if column or value or node.role != "carry":  # none enters the ones
-                    yield Mark(index, plan.homes[node].written, node.role, column, value)
+    moving = [node for node in plan.graph.nodes if node.role in ROLES and node.place is None]
+    for node, parts, slot in _sums(moving, plan):
+        for index, column in opened.items():
+            value = sum(float(traced[part.name][traced.writing_positions[index]]) for part in parts)
+            if column or value or node.role != "carry":  # none enters the ones
+                yield Mark(index, slot, node.role or "", column, value)
 
 
 def in_use(marks: Sequence[Mark], problem: Problem) -> list[Mark]:
@@ -98,6 +99,15 @@ def with_role(plan: Plan, role: str) -> list[Node]:
 
 def first_value(traced: Trace, node: Node) -> float:
     return float(traced[node.name][traced.writing_positions[0]])
+
+
+def _sums(nodes: Sequence[Node], plan: Plan) -> Iterator[tuple[Node, list[Node], int]]:
+    """A value too large for one node is kept in parts: (the first, all, when all are written)."""
+    sums: dict[tuple[object, ...], list[Node]] = {}
+    for node in nodes:
+        sums.setdefault((node.name.partition(PART)[0], node.role, node.place), []).append(node)
+    for parts in sums.values():
+        yield parts[0], parts, max(plan.homes[part].written for part in parts)
 
 
 def _is_consulted(node: Node, traced: Trace) -> bool:

@@ -8,7 +8,6 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from explorer.compiler.emit import GAIN
 from explorer.compiler.plan import Block, Layer, Plan
 from explorer.compiler.units import Table
 from explorer.figures.framing import as_text, framed
@@ -51,12 +50,12 @@ MATRICES = {
     ),
     "gate": MatrixKind(
         _MLP + "gate_proj",
-        f"A neuron fires if its row's sum is positive. The factor {GAIN} makes SiLU an exact ReLU.",
+        "A neuron fires if its row's sum is positive. A large factor makes SiLU an exact ReLU.",
     ),
     "up": MatrixKind(_MLP + "up_proj", "What each neuron's gate is multiplied by."),
     "down": MatrixKind(
         _MLP + "down_proj",
-        f"Where each neuron's result is added, over {GAIN} to undo the gate's. Drawn transposed.",
+        "Where each neuron's result is added, over the gate's factor. Drawn transposed.",
         True,
     ),
     "logits": MatrixKind(
@@ -79,7 +78,7 @@ class NamedMatrix:
 def named_matrix(model: "CompiledModel", layer: int, name: str) -> NamedMatrix:
     """`name` is a key of `MATRICES`. Layers count from 1."""
     plan, kind = model.plan, MATRICES[name]
-    weights = model.llama.get_parameter(f"{kind.module.format(layer - 1)}.weight").detach().numpy()
+    weights = model.llama.get_parameter(f"{kind.module.format(layer - 1)}.weight").float().numpy()
     if not kind.in_layer:
         slot = 0 if kind.writes else 2 * len(plan.layers) + 1
         noun, rows = "token", [f"“{token}”" for token in plan.graph.vocabulary.tokens]

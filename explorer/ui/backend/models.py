@@ -9,9 +9,9 @@ from cachetools import LRUCache, cached
 
 from explorer import catalog
 from explorer.catalog import Settings
-from explorer.compiler.sizes import FLOAT_BYTES
 from explorer.problems.domain import Question
 from explorer.refusal import Refusal
+from explorer.sizes import FLOAT_BYTES
 
 if TYPE_CHECKING:
     from explorer.runtime.compiled import CompiledModel

@@ -1,7 +1,6 @@
 """Paying with parameters."""
 
 from explorer.catalog import settings_for
-from explorer.compiler.sizes import FLOAT_BYTES
 from explorer.problems.arithmetic.problem import OPERATORS
 from explorer.scaling.measures import amount
 from explorer.ui.shell.shared_state import query_for
@@ -33,7 +32,7 @@ def outcome() -> Outcome:
         f"({narrow.nonzero_parameters:,} are not zero). One more digit in both numbers makes 100 "
         "times as many problems.\n\n"
         f"At {WIDE} digits that is a **projected** (counted, never built) "
-        f"{amount(wide.parameters)} parameters, or {wide.parameters * FLOAT_BYTES / 1e12:,.0f} "
+        f"{amount(wide.parameters)} parameters, or {wide.weight_bytes / 1e12:,.0f} "
         f"terabytes. `ripple` gives the same answers with {sizes('ripple', WIDE).parameters:,}.\n\n"
         "On this **log scale**, each grid line is ten times the one below.",
     )

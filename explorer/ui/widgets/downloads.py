@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from explorer.catalog import Settings
+from explorer.programs.settings import PRECISION
 from explorer.runtime.folders import contents, read_whole
 from explorer.ui.backend import models
 
@@ -45,7 +46,9 @@ def _zip_files(name: str, folder: Path) -> bytes:
 
 
 def _checkpoint_name(settings: Settings) -> str:
-    return f"{settings.name}-{settings.size}" if settings.is_compiled else settings.name
+    precision = settings.values.get(PRECISION.name, PRECISION.default)
+    parts = settings.name, settings.size, precision if precision != PRECISION.default else None
+    return "-".join(str(part) for part in parts if part)
 
 
 def zipped_checkpoint(settings: Settings) -> bytes:
@@ -60,12 +63,14 @@ def zipped_checkpoint(settings: Settings) -> bytes:
 def offer_checkpoint(settings: Settings) -> None:
     """The button, and the two lines that run what it gives."""
     attempt = models.run(settings, settings.domain.examples[0]).attempt
+    from explorer.runtime.model_card import pipeline_call
+
     name, prompt = _checkpoint_name(settings), attempt.question.prompt
     content = partial(zipped_checkpoint, settings)
     offer_file("Download the checkpoint", f"{name}.zip", content, type="primary")
     st.code(
         "from transformers import pipeline\n\n"
-        f'pipeline("text-generation", model="{name}")("{prompt}")[0]["generated_text"]\n'
+        f"{pipeline_call(models.load(settings).model, name, prompt)}\n"
         f"# '{prompt}{attempt.written}'",
         wrap_lines=True,
     )

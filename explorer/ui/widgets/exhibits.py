@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from explorer import catalog
 from explorer.catalog import Settings
-from explorer.compiler.sizes import Sizes
 from explorer.figures.measured.curves import Axes, curves
 from explorer.problems.arithmetic.problem import OPERATORS
 from explorer.scaling.costs import cost_of, costs
 from explorer.scaling.measures import NAMES
 from explorer.scaling.series import compiled_series
+from explorer.sizes import Sizes
 from explorer.ui.backend.stories import story_of
 from explorer.ui.widgets.carry import play
 from explorer.ui.widgets.charts import show_chart

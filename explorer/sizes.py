@@ -6,13 +6,14 @@ from itertools import accumulate
 
 from explorer.compiler.graph import TOKEN_STAGE
 from explorer.compiler.heads import query_and_key
+from explorer.compiler.logits import logit_weights
 from explorer.compiler.plan import Block, Head, Plan
 from explorer.compiler.shape import Shape
 from explorer.compiler.units import Curve
 from explorer.compiler.value import Value
-from explorer.vocabulary import END_ID, PAD_ID
+from explorer.vocabulary import PAD_ID
 
-FLOAT_BYTES = 4
+FLOAT_BYTES = 4  # memory is capped by this, since weights of any precision are made in float32
 PADDING = "padding"  # neurons and heads that a layer has only because another layer needs them
 
 
@@ -29,6 +30,7 @@ class Sizes:
     operations: int  # multiplications and additions in the matrix products of the longest answer
     cache_bytes: int  # keys and values, at the end of the longest answer
     projected: bool  # as its plan is
+    weight_bytes: int
 
 
 def measure(plan: Plan) -> Sizes:
@@ -96,18 +98,20 @@ class _Work:
         matrices = Shape(plan.hidden_size, self.all_neurons, self.all_heads, head_width).weights
         table = plan.hidden_size * len(graph.vocabulary) * self.embeds
         attending = 2 * channels * tokens * (tokens + 1)  # scores, then weighted values
+        parameters = matrices + 2 * table + _norm_weights(plan) * self.embeds
         return Sizes(
             layers=self.layers,
             hidden_size=self.columns,
             mlp_width=self.most_neurons,
             heads=self.most_heads,
-            parameters=matrices + 2 * table + _norm_weights(plan) * self.embeds,
+            parameters=parameters,
             nonzero_parameters=self.nonzero,
             max_new_tokens=graph.max_new_tokens,
             sequential_steps=self.layers * graph.max_new_tokens,
             operations=2 * matrices * tokens + 2 * table * graph.max_new_tokens + attending,
-            cache_bytes=2 * channels * tokens * FLOAT_BYTES,
+            cache_bytes=2 * channels * tokens * graph.target.bytes,
             projected=plan.projected,
+            weight_bytes=parameters * graph.target.bytes,
         )
 
 
@@ -120,8 +124,9 @@ def _nonzero_outside_layers(plan: Plan) -> int:
         len(node.by_token) - node.by_token.count(0) - bool(node.by_token[PAD_ID])
         for node in plan.graph.nodes
         if node.kind == "embedding"
-    )
-    return embedded + _norm_weights(plan) + 2 * (len(plan.graph.vocabulary) - END_ID)
+    ) + bool(plan.graph.padding)
+    logits = sum(len(weights) - weights.count(0) for weights in logit_weights(plan.graph).values())
+    return embedded + _norm_weights(plan) + logits
 
 
 def _nonzero_in_head(plan: Plan, head: Head) -> int:
