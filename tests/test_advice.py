@@ -23,7 +23,9 @@ PROBLEMS = [
 
 def refusal(name, typed, memory_cap=catalog.MEMORY_CAP, **settings):
     with pytest.raises(Refusal) as raised:
-        catalog.read(name, catalog.settings_for(name, **settings).domain, typed, memory_cap)
+        catalog.read(
+            name, catalog.settings_for(name, **settings).domain, settings, typed, memory_cap
+        )
     return str(raised.value)
 
 
@@ -34,7 +36,7 @@ def test_following_the_advice_never_meets_another_refusal(name):
     followed = 0
     for typed in PROBLEMS:
         try:
-            catalog.read(name, catalog.settings_for(name).domain, typed)
+            catalog.read(name, catalog.settings_for(name).domain, {}, typed)
         except Refusal as first:
             if suggested := SUGGESTION.search(str(first)):
                 other, size, ops = suggested.groups()
@@ -52,6 +54,16 @@ def test_the_same_model_comes_first_with_every_setting_that_must_change():
 def test_a_width_that_cannot_be_built_is_not_suggested():
     assert refusal("lookup", "123+4").endswith("Try ripple at a width of 3.")
     assert "Try" not in refusal("ripple", "1234+1", memory_cap=1000)
+
+
+def test_a_width_that_the_chosen_precision_cannot_hold_comes_with_another_precision():
+    said = refusal("ripple", "9" * 32 + "*9", precision="bfloat16")
+    try:
+        catalog.choose("ripple", 32, precision="bfloat16")
+    except Refusal:
+        assert said.endswith("width of 32, with the precision float32.")
+    else:
+        assert said.endswith("width of 32.")
 
 
 def test_another_model_is_named_only_if_it_takes_the_problem():

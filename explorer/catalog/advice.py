@@ -5,52 +5,59 @@ so a suggestion never leads to a second refusal, and a new model is offered once
 """
 
 from bisect import bisect_left
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import lru_cache, partial
 
 from explorer.catalog.choosing import MEMORY_CAP, choose
 from explorer.catalog.listing import entries
 from explorer.catalog.model_entry import Entry, Settings
 from explorer.problems.domain import Domain, Question
 from explorer.problems.symbols import NO_ANSWER
+from explorer.programs.settings import Values
 from explorer.refusal import Refusal
 
 
-def read(name: str, domain: Domain, typed: str, memory_cap: int = MEMORY_CAP) -> Question:
-    """`domain.read`, for the model called `name`, with advice added to a refusal."""
+def read(
+    name: str, domain: Domain, chosen: Values, typed: str, memory_cap: int = MEMORY_CAP
+) -> Question:
+    """`domain.read`, for the model `name` with the `chosen` settings, and advice if it refuses."""
     try:
         return domain.read(typed)
     except Refusal as refusal:
-        raise Refusal(f"{refusal} {advice(name, domain, typed, memory_cap)}".strip()) from None
+        way_out = advice(name, domain, chosen, typed, memory_cap)
+        raise Refusal(f"{refusal} {way_out}".strip()) from None
 
 
-def advice(name: str, domain: Domain, typed: str, memory_cap: int = MEMORY_CAP) -> str:
+def advice(
+    name: str, domain: Domain, chosen: Values, typed: str, memory_cap: int = MEMORY_CAP
+) -> str:
     """One sentence, or nothing. The same model comes first, and then the catalog's order."""
+    present = chosen | domain.settings
     for entry in sorted(entries(), key=lambda entry: entry.name != name):
         same = entry.name == name
         # 1011 is a problem for parity and for reverse, but only a sum means the same to all.
-        if not (same or (domain.keys_are_values and entry.settings().domain.keys_are_values)):
-            continue
-        settings = least_settings(entry, typed, domain.settings if same else {})
-        if settings and fits(settings, memory_cap):
-            present = domain.settings if same else entry.settings().values
-            return f"Try {entry.name}{changes(settings, present)}."
+        if same or (domain.keys_are_values and entry.settings().domain.keys_are_values):
+            for settings in least_settings(entry, typed, present, same):
+                if fits(settings, memory_cap):
+                    return f"Try {entry.name}{changes(settings, present)}."
     return ""
 
 
-def least_settings(entry: Entry, typed: str, present: dict[str, int | str]) -> Settings | None:
-    """The smallest size that takes the problem, with the present options if they will do."""
-    start = entry.settings(**present)
+def least_settings(entry: Entry, typed: str, present: Values, same: bool) -> Iterator[Settings]:
+    """The smallest size that takes the problem: with the present options, then the defaults."""
     if not (program := entry.program):
-        return start if takes(start, typed) else None
-    sizes = range(start.size or 1, program.size.largest + 1)
-    for options in (start.values, {}):
-        offered = [entry.settings(**{**options, program.size.name: size}) for size in sizes]
-        if offered and takes(offered[-1], typed):
-            return offered[bisect_left(offered, True, key=lambda settings: takes(settings, typed))]
-    return None
+        yield from filter(partial(takes, typed), [entry.settings()])
+        return
+    size = program.size
+    smallest = int(present.get(size.name, size.default)) if same else size.default
+    for options in (present, {}):
+        sizes = range(smallest, size.largest + 1)
+        offered = [entry.settings(**{**options, size.name: n}) for n in sizes]
+        if offered and takes(typed, offered[-1]):
+            yield offered[bisect_left(offered, True, key=partial(takes, typed))]
 
 
-def takes(settings: Settings, typed: str) -> bool:
+def takes(typed: str, settings: Settings) -> bool:
     try:
         return settings.domain.read(typed).expected not in (None, NO_ANSWER)
     except Refusal:
@@ -66,7 +73,7 @@ def fits(settings: Settings, memory_cap: int) -> bool:
     return True
 
 
-def changes(settings: Settings, present: dict[str, int | str]) -> str:
+def changes(settings: Settings, present: Values) -> str:
     """As in ' at a width of 7, with the operators + - *'. The size is always named."""
     if not (program := settings.entry.program):
         return ""

@@ -95,7 +95,7 @@ def run(
     """Ask a model one problem."""
     settings = settings_from(others, digits=digits, ops=ops, length=length, precision=precision)
     choice = choose_with_tool(model, settings, tool)
-    question = catalog.read(choice.name, choice.domain, problem)
+    question = catalog.read(choice.name, choice.domain, settings, problem)
     import_runtime()
     import torch
 

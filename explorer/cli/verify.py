@@ -65,7 +65,7 @@ def verify(
     choice = choose_with_tool(model, settings, tool)
     questions: Selection
     if file is not None:
-        advise = partial(catalog.advice, choice.name, choice.domain)
+        advise = partial(catalog.advice, choice.name, choice.domain, settings)
         questions = ProblemFile.open(file, choice.domain, advise)
     elif samples is not None:
         questions = Sample(choice.domain, samples, seed)

@@ -79,7 +79,7 @@ def load_compiled(settings: Settings) -> "CompiledModel":
 
 def read(settings: Settings, typed: str) -> Question:
     """A refusal suggests only a model that the app can load."""
-    return catalog.read(settings.name, settings.domain, typed, MEMORY_CAP)
+    return catalog.read(settings.name, settings.domain, settings.values, typed, MEMORY_CAP)
 
 
 @cached(_traces, condition=threading.Condition())

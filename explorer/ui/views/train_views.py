@@ -148,7 +148,7 @@ def question_run() -> None:
     look: dict[str, Any] = {"icon": ":material/edit:", "width": 400}
     example = domain.examples[0]
     typed = linked.text(st.text_input, "Question", "question", example, domain.digits, **look)
-    question = catalog.read("trained-adder", domain, typed, MEMORY_CAP)
+    question = catalog.read("trained-adder", domain, {}, typed, MEMORY_CAP)
     with st.spinner("Loading…"):
         (attempt,) = catalog.load(listed.checkpoint).attempt([question])
     with st.container(horizontal=True, gap="large"):

@@ -116,7 +116,7 @@ def _selection_widgets(settings: Settings, source: str, key: str) -> Callable[[]
             help=f"One problem a row, as {FORMATS}. A column headed `answer` holds the keys, "
             "which only word problems need.",
         )
-        advise = partial(advice, settings.name, domain, memory_cap=MEMORY_CAP)
+        advise = partial(advice, settings.name, domain, settings.values, memory_cap=MEMORY_CAP)
         return (lambda: ProblemFile(file.getvalue(), file.name, domain, advise)) if file else None
     try:
         everything = Everything(domain)
