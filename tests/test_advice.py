@@ -58,12 +58,7 @@ def test_a_width_that_cannot_be_built_is_not_suggested():
 
 def test_a_width_that_the_chosen_precision_cannot_hold_comes_with_another_precision():
     said = refusal("ripple", "9" * 32 + "*9", precision="bfloat16")
-    try:
-        catalog.choose("ripple", 32, precision="bfloat16")
-    except Refusal:
-        assert said.endswith("width of 32, with the precision float32.")
-    else:
-        assert said.endswith("width of 32.")
+    assert said.endswith("width of 32, with the precision float32.")
 
 
 def test_another_model_is_named_only_if_it_takes_the_problem():

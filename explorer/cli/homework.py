@@ -94,7 +94,7 @@ def _mark_file(task: Challenge, file: Path) -> Marks:
         if (size := file.stat().st_size) > LARGEST_FILE:
             limit = f"a program has at most {limits.SOURCE_BYTES:,}"
             return Marks(False, f"The file has {size:,} bytes, and {limit}.")
-        source = decode(file.read_bytes())
+        source = decode(file.read_bytes(), "plain text")
     except OSError as error:
         return Marks(False, f"The file cannot be read: {error.strerror}.")
     except Refusal:

@@ -23,16 +23,16 @@ CODE_FENCE = re.compile(r"^```[a-z]*(?=\r?$)", re.MULTILINE)  # around what was 
 KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from dropping a leading zero
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, formats: str = FORMATS) -> str:
     from bs4 import UnicodeDammit  # slow to import
 
     # Given nothing at all, it would log that characters were replaced.
     text = (
         UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     )
-    other_formats = (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
+    other_formats = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
     if data.startswith(other_formats) or text[:1000].count("\0") > 3:
-        raise Refusal(f"This kind of file cannot be read; save it as {FORMATS}.")
+        raise Refusal(f"It is not a plain text file; save it as {formats}.")
     return CODE_FENCE.sub("", text)
 
 
