@@ -38,6 +38,7 @@ COMPILED = (
     _calculator("scratchpad", GREEN, "diamond"),
     _calculator("lookup", PINK, "triangle-up"),
     _calculator("reversed-adder", SKY, "triangle-down", races=False),
+    _program("expression", ORANGE, "star-diamond"),
     _program("parity", SAND, "cross"),
     _program("reverse", TEAL, "triangle-left"),
     _program("sort", PURPLE, "triangle-right"),

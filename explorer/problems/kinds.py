@@ -11,6 +11,7 @@ KINDS: dict[str, str | type[Domain]] = {
     "padded-addition": "explorer.problems.arithmetic.domains:ReversedAdditionDomain",
     "split-addition": "explorer.problems.arithmetic.split:SplitAdditionDomain",
     "symbols": "explorer.problems.symbols:SymbolDomain",
+    "expression": "explorer.problems.expression.domain:ExpressionDomain",
     "school": "explorer.problems.school.domain:SchoolDomain",
     "word-direct": "explorer.problems.words.domains:DirectDomain",
     "word-tool": "explorer.problems.words.domains:ToolDomain",

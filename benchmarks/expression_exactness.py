@@ -1,0 +1,94 @@
+"""Check `expression`, through its real weights, on 100,000 seeded expressions and on every
+expression of up to three one-digit operands. It takes about 25 minutes of one core.
+
+One pass over a draft shows that greedy decoding writes it, and its answer is compared with
+`fractions.Fraction`. Progress is kept in the file that is named, so the run can be resumed:
+
+    python benchmarks/expression_exactness.py progress.json
+"""
+
+import hashlib
+import json
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+import torch
+
+from explorer import load
+from explorer.problems.domain import Question
+from explorer.problems.expression.domain import ExpressionDomain
+from explorer.problems.expression.numbers import Cause
+from explorer.problems.expression.sampling import FAMILIES, one_digit_expressions
+from explorer.problems.expression.truth import true_answer
+from explorer.problems.expression.working import work_out
+from explorer.runtime.drafts import follows_drafts
+from explorer.vocabulary import END
+
+DIGITS, SEED, CHUNK = 12, 0, 2500
+# Different expressions of each family. Those with long workings are fewer, to save time.
+MIX = {
+    "whole numbers": 15_000,
+    "fractions": 15_000,
+    "decimals": 20_000,
+    "long carries": 39_000,
+    "hard quotients": 10_000,
+    "long Euclid": 500,
+    "powers": 500,
+}
+
+
+def expressions() -> Iterator[tuple[str, str]]:
+    seen: set[str] = set()
+    for family, count in MIX.items():
+        random, wanted = Random(f"{family} {SEED}"), len(seen) + count
+        while len(seen) < wanted:
+            if (text := FAMILIES[family](random, DIGITS)) not in seen:
+                seen.add(text)
+                yield family, text
+    yield from (("one-digit operands", text) for text in one_digit_expressions())
+
+
+def outcome(question: Question, follows: bool) -> str:
+    working = work_out(question.text, DIGITS)
+    if not follows or ExpressionDomain(DIGITS).answer(working.text) != question.expected:
+        print("Wrong:", question.text)
+        return "wrong"
+    if working.cause is Cause.ZERO_DIVISOR:
+        try:
+            true_answer(question.text)
+        except ZeroDivisionError:
+            return f"? ({working.cause})"
+        return "wrong"
+    return f"? ({working.cause})" if working.cause else "right"
+
+
+def main(file: Path) -> None:
+    torch.set_num_threads(1)
+    model, domain = load("expression", DIGITS), ExpressionDomain(DIGITS)
+    weights = b"".join(weight.numpy().tobytes() for weight in model.llama.parameters())
+    fresh = {"weights": hashlib.sha256(weights).hexdigest(), "done": 0, "tokens": 0, "seconds": 0}
+    state = json.loads(file.read_text()) if file.exists() else fresh | {"outcomes": {}}
+    if state["weights"] != fresh["weights"]:
+        sys.exit(f"{file} is for other weights; name a new file.")
+    outcomes = Counter(state["outcomes"])
+    waiting = islice(expressions(), state["done"], None)
+    while chunk := list(islice(waiting, CHUNK)):
+        started = time.process_time()
+        questions = [domain.question(text) for _, text in chunk]
+        checked = zip(chunk, questions, follows_drafts(model, questions), strict=True)
+        outcomes.update(f"{family}: {outcome(q, follows)}" for (family, _), q, follows in checked)
+        state["done"] += len(chunk)
+        state["tokens"] += sum(len(model.vocabulary.encode(q.draft or END)) for q in questions)
+        state["seconds"] += time.process_time() - started
+        file.write_text(json.dumps(state | {"outcomes": outcomes}, indent=1))
+    print(file.read_text())
+    sys.exit(any(name.endswith("wrong") for name in outcomes))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

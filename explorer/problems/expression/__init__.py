@@ -1,0 +1,1 @@
+"""Any arithmetic expression, and the working that `expression` writes for it, in plain Python."""
