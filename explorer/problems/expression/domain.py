@@ -69,7 +69,7 @@ class ExpressionDomain(Domain):
             case Cause.TOO_WIDE:
                 return (
                     f"A number, typed or reached on the way, has more than {self.digits} digits; "
-                    "allow more digits, or use smaller numbers."
+                    "use smaller numbers."
                 )
             case Cause.ZERO_DIVISOR:
                 return "The last line divides by zero."

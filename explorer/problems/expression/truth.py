@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer.problems.syntax import Operation, Term, Unary, parse
 
-OPERATIONS: dict[str, Callable[[Fraction, Fraction], Any]] = {
+OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": add,
     "-": sub,
     "*": mul,
