@@ -1,5 +1,6 @@
 import zlib
 from base64 import b64decode
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -37,7 +38,7 @@ def test_every_wire_runs_forwards_and_every_node_has_its_line(name):
         (source.name, node.name) for node in plan.graph.nodes for source in node.inputs
     }
     assert all(nodes[a]["slot"] < nodes[b]["slot"] for a, b in wires)
-    assert data["files"][0]["name"] == f"{name.replace('-', '_')}.py"
+    assert data["files"][0]["name"] == Path(catalog.program(name).file).name
     assert not {"functools.py", "symbols.py"} & {file["name"] for file in data["files"]}
     assert len({stage["colour"] for stage in data["stages"]}) == len(data["stages"])
     for node in nodes[2:]:  # the first two are the builder's own

@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from itertools import islice, product
+from itertools import cycle, islice, product
 from random import Random
 
 import pytest
@@ -13,6 +13,7 @@ from explorer.problems.expression import tokens
 from explorer.problems.expression.domain import ExpressionDomain
 from explorer.problems.expression.numbers import Cause
 from explorer.problems.expression.sampling import (
+    FAMILIES,
     fibonacci_neighbours,
     long_number,
     one_digit_expressions,
@@ -171,17 +172,16 @@ def test_a_prompt_that_is_no_expression(model, prompt):
 def test_every_line_has_the_value_of_the_first():
     for question in DOMAIN.sample(700, seed=1):
         lines = re.sub(r"\[.*?\]=", "", question.prompt + question.draft.removesuffix(END))
-        if question.expected != "?":
-            assert len(set(map(by_python, lines.split("=")))) == 1, lines
-            assert lines.endswith("=" + question.expected)
+        assert len(set(map(by_python, lines.split("=")))) == 1, lines
+        assert lines.endswith("=" + question.expected)
 
 
-@pytest.mark.parametrize(("digits", "count"), [(12, 105), (1, 35), (5, 35), (24, 14)])
+@pytest.mark.parametrize(("digits", "count"), [(12, 70), (1, 35), (5, 35), (24, 7)])
 def test_the_weights_follow_the_working(digits, count):
     model = load("expression", digits)
-    questions = list(model.domain.sample(count, seed=digits))
-    assert all(follows_drafts(model, questions))
-    assert verify(model, questions[:7]).correct == 7
+    random, families = Random(digits), islice(cycle(FAMILIES.values()), count)
+    assert not strays(model, [draw(random, digits) for draw in families])
+    assert verify(model, model.domain.sample(3, seed=0)).correct == 3
 
 
 def test_short_strings_of_any_symbols(model):

@@ -18,6 +18,7 @@ from explorer.refusal import Refusal
 from explorer.vocabulary import END
 
 PLUS_SIGN = re.compile(r"(?<![0-9)%.+])\+(?=[-0-9(.])|(?<=[0-9)%]\+)\+(?=[-0-9(.])")
+OPERATOR = re.compile(r"(?<=[0-9)%])[-+*/^]")
 EXAMPLES = (
     "2*(3+4*5)",
     "(-1+2*9)-(-4*-7)",
@@ -54,9 +55,17 @@ class ExpressionDomain(Domain):
             raise Refusal(f"The problem has {len(text):,} symbols, too many to read; shorten it.")
         return self.question(text)
 
-    def question(self, text: str, *slices: tuple[str, str]) -> Question:
+    def question(self, text: str) -> Question:
         working = work_out(text, self.digits)
         expected = NO_ANSWER if working.cause else true_answer(text)
+        kind = (
+            "decimals"
+            if {".", "%"} & set(text)
+            else "whole numbers"
+            if "/" not in text
+            else "fractions"
+        )
+        slices = ("kind", kind), ("operators", str(len(OPERATOR.findall(text))))
         return Question(text, text + EQUALS, expected, working.text + END, slices)
 
     def answer(self, written: str) -> str:
@@ -80,10 +89,10 @@ class ExpressionDomain(Domain):
         return ""
 
     def sample(self, count: int, seed: int) -> Iterator[Question]:
-        """From each family in turn. A few have no answer, by their width or a zero divisor."""
+        """From each family in turn. Each has an answer, so that `?` never counts as right."""
         random = Random(seed)
-        for family, draw in islice(cycle(FAMILIES.items()), count):
-            yield self.question(draw(random, self.digits), ("family", family))
+        drawn = (self.question(draw(random, self.digits)) for draw in cycle(FAMILIES.values()))
+        return islice((question for question in drawn if question.expected != NO_ANSWER), count)
 
     @property
     def examples(self) -> tuple[str, ...]:
