@@ -21,7 +21,7 @@ class Result:
 
 
 def multiply_and_add(g: GraphBuilder, f: Factors, room: int) -> Result:
-    with g.stage("multiply"):
+    with g.stage("multiply digits"):
         c = [g.let(f"±C, pair {i}", pair * f.sign) for i, pair in enumerate(f.c)]
         columns = [
             g.let(f"column {k}", column(f.a, f.b, k) + column(f.d, c, k)) for k in range(room // 2)

@@ -107,7 +107,7 @@ def choose_factors(
         )
         places += power * x.places + one_of(cancelled, decimal_top, decimal_bottom)
 
-    with g.stage("fetch the factors"):
+    with g.stage("choose the factors"):
 
         def fetched(name: str, at: Value) -> list[Value]:
             at = g.let(f"position of {name}", at) if at.units else at

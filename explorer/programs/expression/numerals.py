@@ -21,7 +21,7 @@ class Numeral:
 
 
 def read_numerals(g: GraphBuilder, text: Text, digits: int) -> Numeral:
-    with g.stage("read numbers"):
+    with g.stage("read the text"):
         position, is_digit = g.position, text.is_(*DIGIT)
         is_outside, is_no_digit = 1 - text.is_(*DIGIT, *JOINS), 1 - is_digit
         before = g.let("position before the number", latest(is_outside, position))

@@ -21,7 +21,7 @@ class Power:
 
 def follow_power(g: GraphBuilder, text: Text, numeral: Numeral, step: Step, s: Scratch) -> Power:
     x, y = step.x, step.y
-    with g.stage("count the powers"):
+    with g.stage("read the scratch work"):
         low, *higher = numeral.pairs
         size = clamp(low + 100 * higher[0] + MOST * add_up(higher[1:]), 0, MOST)
         ones_at = g.let("the exponent's ones", y.top - y.places - (y.places > 0))

@@ -23,7 +23,7 @@ class Spelling:
 
 def spell(g: GraphBuilder, result: Result, places: Value, width: int) -> Spelling:
     digits, ends = result.digits, range(1, len(result.digits) + 1)
-    with g.stage("place the point"):
+    with g.stage("spell the result"):
         leading = add_up(relu(1 - add_up(digits[-end:])) for end in ends)
         used = g.let("digits in use", len(digits) - leading)
         trailing = add_up(relu(1 - add_up(digits[:end])) for end in ends)
@@ -43,7 +43,7 @@ def find_sign(
     g: GraphBuilder, text: Text, step: Step, span: Span, s: Scratch, power: Power, result: Result
 ) -> Value:
     x, y = step.x, step.y
-    with g.stage("find the sign"):
+    with g.stage("spell the result"):
         y_counts = one_of(step.multiplies, step.divides)
         is_left_outside = g.let(
             "sign is outside the %", all_of(step.takes_percent, 1 - y.is_bracketed)

@@ -22,7 +22,7 @@ class Span:
 
 def find_span(g: GraphBuilder, text: Text, step: Step) -> Span:
     x, y = step.x, step.y
-    with g.stage("find what it replaces"):
+    with g.stage("find the next step"):
         # ^ and % bind tighter than a sign that is not in brackets, so that is left outside.
         start = where(step.is_lone, step.operator_at + 1 - step.negates, x.start - x.is_bracketed)
         start += all_of(step.raises, x.is_negative, 1 - x.is_bracketed)

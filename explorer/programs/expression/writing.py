@@ -39,7 +39,7 @@ def lay_out(
 ) -> Layout:
     in_line, is_fraction = 1 - text.in_scratch, s.result_is_fraction
     longest = 2 * len(number.digits) + 8
-    with g.stage("lay out the line"):
+    with g.stage("write the next token"):
         as_fraction = g.let("brackets its fraction", all_of(is_fraction, span.brackets_fraction))
         bracketed = where(as_fraction, 1, all_of(in_line, is_negative, span.brackets_negative))
         bracketed = g.let("result is in brackets", bracketed)
