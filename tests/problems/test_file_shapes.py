@@ -241,11 +241,24 @@ def test_text_keys_are_not_compared_by_value_and_lost_digits_are_named():
     assert "leading zeros were lost" in said(file)
 
 
-@pytest.mark.parametrize("model", [e.name for e in catalog.entries() if e.group == "program"])
+@pytest.mark.parametrize("model", [e.name for e in catalog.entries() if "word" not in e.name])
 @pytest.mark.parametrize("row", ["{}", "{}={}", "{}\t{}", '"{}","{}"'])
-def test_each_program_reads_a_file_of_its_own_problems(model, row):
-    asked = list(catalog.settings_for(model, digits=8, length=12).domain.sample(12, seed=0))
-    data = "\n".join(row.format(question.text, question.expected) for question in asked)
-    questions, file = read(data, model, "problems.csv")
-    assert (questions, file.errors) == (asked, [])
-    assert file.summary.keys == (0 if row == "{}" else 12)
+def test_each_model_reads_a_file_of_its_own_problems(model, row):
+    domain = catalog.settings_for(model).domain
+    for seed in range(3):
+        asked = [question for question in domain.sample(12, seed) if question.expected != "?"]
+        data = "\n".join(row.format(question.text, question.expected) for question in asked)
+        file = ProblemFile(data.encode(), "problems.csv", domain)
+        assert [question.text for question in file] == [question.text for question in asked]
+        assert (file.errors, file.summary.keys) == ([], 0 if row == "{}" else len(asked))
+
+
+def test_lines_with_their_own_keys_are_not_paired():
+    assert len(read("1+1=2\n(3)-(1)=2\n2+2=4\n(5)-(1)=4")[0]) == 4
+
+
+def test_a_problem_with_no_answer_does_not_count_as_solved():
+    rows = "problem,answer\n1/0,undefined\n10^9,1e9\n-3/4,-0.75\n125/6,20 r 5\n2/0,?"
+    questions, file = read(rows, "expression")
+    assert [question.text for question in questions] == ["-3/4", "125/6", "2/0"]
+    assert ([note.line for note in file.skipped], file.errors) == ([2, 3], [])

@@ -59,8 +59,11 @@ class Layout:
             )
 
         def could_head(row: Row) -> bool:
-            is_problem = row is not self.opening[0] and self.has_truth(row.whole)  # recall: "text"
-            return not is_problem and not any(map(LABEL.fullmatch, texts(row)[1:]))
+            cells = texts(row)
+            if any(map(LABEL.fullmatch, cells[1:])):
+                return False
+            # For recall, "text" is a problem as well as a heading.
+            return bool(names.key_columns(cells)) or not any(map(self.has_truth, cells))
 
         best = max(filter(could_head, self.opening), key=merit, default=None)
         if best and names.problem_columns(texts(best)):

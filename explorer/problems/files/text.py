@@ -65,7 +65,8 @@ def text_layout(text: str, name: str, domain: Domain) -> Layout:
     doubtful = [s for s in (comma, *gaps) if has_columns(s) and is_borne_out(s, whole)]
     if domain.keys_are_values:
         pairs = Layout(Table(partial(paired, text), ("odd lines", "even lines")), domain)
-        doubtful += [pairs] if 2 * pairs.keyed(1) > len(pairs.sample) else []
+        are_keys = pairs.problem == (0,) and not any("=" in row.text(1) for row in pairs.sample)
+        doubtful += [pairs] if are_keys and 2 * pairs.keyed(1) > len(pairs.sample) else []
     sure = [s for s in split if s is not comma or (is_csv and not could_be_thousands(s))]
     # If every key is wrong, a tab still parts columns, and a comma may well be part of a problem.
     candidates = [s for s in sure if s is tab] + doubtful + [whole] + sure
