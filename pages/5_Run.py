@@ -13,6 +13,8 @@ from explorer.ui.widgets.downloads import offer_checkpoint
 from explorer.ui.widgets.problem_box import problem_box
 from explorer.ui.widgets.verify_panel import verify_panel
 
+CARRY_PATTERNS = " A carry pattern has a 1 for each column that carries or borrows."
+
 settings = open_page("Run", "Follow each token, check every answer, then break the model.")
 remember_visitor()
 from explorer.ui.views.breaking import damage_to_verify, show_breaking  # noqa: E402 (needs torch)
@@ -29,7 +31,7 @@ if tokens.open:
         show_tokens(settings, typed)
         st.markdown(
             "The token written is the one with the highest logit, or score. Each head has **one "
-            "job and looks at one token**: 2.0 is layer 2, head 0, and ‹this› is a named value."
+            "job**: 2.0 is layer 2, head 0, and ‹this› is a named value."
             if settings.is_compiled
             else "Pick a token. Training gives heads **no named jobs**, and they spread their "
             "attention: look for those that find the two digits of the current column."
@@ -46,8 +48,8 @@ if verify.open:
         )
         st.caption(
             "Every answer is the model's own, compared with the truth. The check runs in the "
-            "background, so you can visit other pages and come back. A carry pattern has a 1 for "
-            "each column that carries or borrows."
+            "background, so you can visit other pages and come back."
+            + ("" if settings.entry.group == "program" else CARRY_PATTERNS)
         )
 
 if breaking.open:

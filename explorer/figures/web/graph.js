@@ -47,11 +47,12 @@ function build(root, data, values, state) {
   const lanes = data.stages.map((stage) => stageRows(scroller, data, stage));
   const rowOf = new Map();
   const wires = wiring(canvas, scroller, data);
-  const showSource = sourcePanel(root, data, reveal);
+  const source = sourcePanel(root, data, reveal);
   const selected = () => data.nodes.find((node) => node.label === state.selected);
   const valueOf = (node) => typeset(values[node.id * trace.tokens.length + state.token]);
   const allOpen = () => lanes.every((lane) => state.open.has(lane.name));
   const keep = {};
+  const firstFile = source.file();
   const redraw = () => wires.draw((node) => rowOf.get(node), selected());
 
   function showValues() {
@@ -75,14 +76,19 @@ function build(root, data, values, state) {
   }
   function select(node) {
     state.selected = node?.label;
-    showSource(node);
+    source.show(node);
     update();
   }
-  // Called after whatever the visitor does. One click may change both, and is one step for Back.
+  // Called after whatever the visitor does. One click may change all three, and is one step for Back.
   function remember() {
-    const [node, open] = [state.selected ?? null, [...state.open].join("|") || (state.selected ? "" : null)];
-    const moved = keep.node?.(node);
-    keep.open?.(open, { replace: moved });
+    // A node alone opens its stage and its file, so beside one the others are always named.
+    const values = {
+      node: state.selected ?? null,
+      open: [...state.open].join("|") || (state.selected ? "" : null),
+      file: (state.selected || source.file() !== firstFile ? source.file() : null) ?? null,
+    };
+    let replace = false;
+    for (const [name, value] of Object.entries(values)) replace = keep[name]?.(value, { replace }) || replace;
   }
   function reveal(node) {
     state.open.add(node.stage);
@@ -94,7 +100,7 @@ function build(root, data, values, state) {
     head.onclick = () => {
       const opening = !state.open.delete(name);
       if (opening) state.open.add(name);
-      if (opening && !selected()) showSource(null, name);
+      if (opening && !selected()) source.show(null, name);
       update();
       const overflow = head.offsetTop + head.parentElement.offsetHeight - scroller.clientHeight;
       if (opening) scroller.scrollTop = Math.max(scroller.scrollTop, Math.min(head.offsetTop, overflow));
@@ -114,7 +120,8 @@ function build(root, data, values, state) {
     state.open = new Set(allOpen() ? [] : lanes.map((lane) => lane.name));
     update();
   };
-  root.onclick = root.onkeyup = remember;
+  root.onclick = remember;
+  scroller.onkeyup = ({ key }) => key === "Escape" && remember();
 
   // In the app, what is open and selected is kept in the link. An offline copy has no link.
   const link = globalThis.linkedValue ?? ((name, element, show) => void show(null));
@@ -131,7 +138,8 @@ function build(root, data, values, state) {
     };
     keep.token = link("token", root, showToken, trace.tokens.join(""));
   }
-  let stagesAreNamed;
+  let stagesAreNamed, namedFile;
+  keep.file = link("file", root, (name) => source.openFile((namedFile = name) ?? firstFile));
   keep.open = link("open", root, (stages) => {
     stagesAreNamed = stages !== null;
     state.open = new Set(stages ? stages.split("|") : []);
@@ -141,6 +149,7 @@ function build(root, data, values, state) {
     const node = data.nodes.find((each) => each.label === label);
     if (node && (!stagesAreNamed || state.open.has(node.stage))) reveal(node);
     else select(node);
+    source.openFile(namedFile ?? (node ? null : firstFile));
   });
 
   const observer = new ResizeObserver(redraw);

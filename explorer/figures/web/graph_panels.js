@@ -78,17 +78,17 @@ function showNode(card, data, node, valueOf, select) {
   }
 }
 
-// Returns a function that shows where a node, or else a stage, is made.
+// `show` shows where a node, or else a stage, is made. `file` is the name of the open file.
 function sourcePanel(parent, data, select) {
   const panel = add(parent, "section", "source");
   const tabs = add(panel, "div", "files");
   const code = Object.assign(add(panel, "div", "code"), { tabIndex: 0, role: "group", ariaLabel: "Source" });
   const colours = new Map(data.stages.map((stage) => [stage.name, stage.colour]));
   const calls = (node, file, line) => node.source.some(([f, l]) => f === file && l === line);
-  let marked;
+  let marked, opened;
 
   function open(file, line) {
-    const { lines, stages } = data.files[file];
+    const { lines, stages } = data.files[(opened = file)];
     [...tabs.children].forEach((tab, index) => (tab.ariaPressed = index === file));
     code.replaceChildren();
     lines.forEach((text, index) => {
@@ -110,10 +110,15 @@ function sourcePanel(parent, data, select) {
   data.files.forEach(({ name }, file) => (add(tabs, "button", "", name).onclick = () => open(file)));
   if (data.files.length) open(0);
   else add(code, "p", "hint", "This graph was not built from a file, so it has no source to show.");
-  return (node, stage) => {
+  function show(node, stage) {
     marked = node;
     const place = (node ?? data.nodes.findLast((each) => each.stage === stage))?.source[0];
     if (place) open(...place);
-  };
+  }
+  function openFile(name) {
+    const file = data.files.findIndex((each) => each.name === name);
+    if (file >= 0 && file !== opened) open(file);
+  }
+  return { show, openFile, file: () => data.files[opened]?.name };
 }
 

@@ -22,6 +22,7 @@ MEMORY_CAP = 128_000_000  # bytes of weights in any one model
 MODEL_CACHE_BYTES = 400_000_000
 TRACE_CACHE_BYTES = 300_000_000
 _OVERHEAD_BYTES = 1_000_000  # modules, plan and graph, roughly
+GROUPS = {"calculator": "Calculators", "trained": "Trained", "program": "Other programs"}
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,9 @@ _traces: LRUCache[Any, "Trace"] = LRUCache(TRACE_CACHE_BYTES, _trace_bytes)
 
 
 def pickable() -> list[str]:
-    """The models that the shared pages offer."""
-    return [
-        entry.name
-        for entry in catalog.entries()
-        if not entry.has_own_page and entry.group != "program"
-    ]
+    """The models that the shared pages offer, group by group."""
+    offered = [entry for entry in catalog.entries() if not entry.has_own_page]
+    return [entry.name for group in GROUPS for entry in offered if entry.group == group]
 
 
 def choose(settings: Settings) -> catalog.Choice:
@@ -71,7 +69,7 @@ def load_compiled(settings: Settings) -> "CompiledModel":
     if not settings.is_compiled:
         raise Refusal(
             f"{settings.name} was trained, so it has no graph and its columns have no names; "
-            "choose a compiled calculator in the sidebar."
+            "choose a compiled model in the sidebar."
         )
     model: CompiledModel = load(settings).model  # type: ignore[assignment]
     return model

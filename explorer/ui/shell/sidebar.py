@@ -5,13 +5,14 @@ import streamlit as st
 from explorer import catalog
 from explorer.programs.program import Program
 from explorer.programs.settings import Option
-from explorer.ui.backend.models import pickable
+from explorer.ui.backend.models import GROUPS, pickable
 from explorer.ui.shell.link import Words, link
 from explorer.ui.shell.messages import plain
 from explorer.ui.shell.shared_state import MODEL, SharedState, shared
 
 LONGEST_SLIDER = 100  # beyond this a pointer cannot hit every size, so it is typed
 SHORTEST_SLIDER = 32  # if larger sizes can be counted: their refusal is a lesson in itself
+_HEADING = '.st-key-models [role="radiogroup"] > :nth-child({})::before {{ content: "{}"; }}'
 
 
 def draw_sidebar() -> None:
@@ -26,14 +27,23 @@ def draw_sidebar() -> None:
 
 
 def _pick_model(state: SharedState) -> None:
-    names, name = pickable(), state.entry.name
-    st.radio(
-        "Calculator",
+    """One list with headings, so that the arrow keys run through all of it."""
+    entries = [catalog.entry(name) for name in pickable()]
+    names, name = [entry.name for entry in entries], state.entry.name
+    groups = [entry.group for entry in entries]
+    headings = (_HEADING.format(groups.index(g) + 1, GROUPS[g]) for g in dict.fromkeys(groups))
+    st.html(f"<style>{''.join(headings)}</style>")
+    st.container(key="models").radio(
+        "Model, and what it pays with",
         names,
         names.index(name),
-        captions=[plain(f"pays with {catalog.entry(each).pays_with}") for each in names],
+        captions=[plain(entry.pays_with) for entry in entries],
         format_func=plain,
-        key=link().widget(MODEL, (name,), lambda words: state.choose_model(*words)).key,
+        key=link()
+        .widget(MODEL, (name,), lambda words: state.choose_model(*words), tuple(names))
+        .key,
+        label_visibility="collapsed",
+        width="stretch",
     )
 
 

@@ -6,32 +6,44 @@ function showLink(parameters, newEntry, state = history.state) {
   history[newEntry ? "pushState" : "replaceState"](state, "", `${location.pathname}?${query}`);
 }
 
-// A value that only the browser uses, so that changing it costs no rerun. `show` is called with
-// it, or with null, at once and when Back or Forward changes it, for as long as `element` is on the page.
+// A value that only the browser uses, so that changing it costs no rerun. While `element` is on
+// the page, `show` is called with it or with null: at once, and when Back or Forward changes it.
 // A value belongs to the picture that `about` names, and another picture starts without one.
-// Returns the function that writes it. Null takes it out. It says whether it made a
-// new step for Back, which `replace` prevents.
+// Returns the function that writes it, or takes it out if given null. That function says whether
+// it has made a new step for Back, which `replace` prevents.
 globalThis.linkedValue = (name, element, show, about = "") => {
   const page = location.pathname;
+  const inAddress = () => new URLSearchParams(location.search).get(name);
+  const owner = () => history.state?.[name] ?? { about };
   let held;
-  const read = () => new URLSearchParams(location.search).get(name);
-  const isOurs = () => (history.state?.[name] ?? about) === about;
-  function write(value, { replace = false } = {}) {
+
+  function put(value, newEntry, note) {
     const parameters = new URLSearchParams(location.search);
-    held = value === null ? null : String(value);
-    const changed = held !== read();
-    if (held === null) parameters.delete(name);
-    else parameters.set(name, held);
+    if (value === null) parameters.delete(name);
+    else parameters.set(name, value);
+    showLink(parameters, newEntry, { ...history.state, [name]: note });
+  }
+  function write(value, { replace = false } = {}) {
     if (location.pathname !== page) return false;
-    showLink(parameters, changed && !replace, { ...history.state, [name]: about });
-    return changed && !replace;
+    held = value === null ? null : String(value);
+    const isNewStep = !replace && held !== inAddress();
+    put(held, isNewStep, { about });
+    return isNewStep;
+  }
+  function open() {
+    const before = held;
+    if (owner().about === about) write(inAddress() ?? owner().setAside ?? null, { replace: true });
+    else held ??= null;
+    if (held !== before) show(held);
   }
   function moved() {
     if (!element.isConnected) removeEventListener("popstate", moved);
-    else if (location.pathname === page && isOurs() && read() !== held) show((held = read()));
+    else if (location.pathname === page) open();
   }
+
+  // After Back, the last picture may be drawn once more before the value's own picture arrives.
+  if (owner().about !== about && inAddress() !== null) put(null, false, { ...owner(), setAside: inAddress() });
   addEventListener("popstate", moved);
-  write(isOurs() ? read() : null, { replace: true });
-  show(held);
+  open();
   return write;
 };
