@@ -95,6 +95,7 @@ def number(
     value = whole_number(held[-1]) if held else default
     if value is None:
         _reject(name, held[-1] if held else "", "a whole number")
+        value = default
     st.number_input(label, value=value, key=_key(name, as_words(value)), **look)
     if not low <= value <= high:
         raise Refusal(f"“{label}” takes a number from {low:,} to {high:,}, not {value:,}.")
@@ -172,15 +173,17 @@ def _among(name: str, labels: dict[str, str], about: Hashable = None) -> Words |
             words = list(labels)
             listed = words if len(words) <= MOST_LISTED else [*words[:3], "…", words[-1]]
             _reject(name, word, " | ".join(listed))
+            return None
     return tuple(found)
 
 
-def _reject(name: str, word: str, takes: str) -> NoReturn:
+def _reject(name: str, word: str, takes: str) -> None:
     """A value that a later choice has outdated goes without a word."""
-    if link().is_as_linked:
-        message = f"The link's {name} {quoted(word)} was ignored; it takes {takes}."
-        st.toast(plain(message), icon=":material/link_off:", duration="long")
-    _drop(name)
+    if not link().is_as_linked:
+        _drop(name)
+    del link().values[name]
+    message = f"The link's {name} {quoted(word)} was ignored; it takes {takes}."
+    st.toast(plain(message), icon=":material/link_off:", duration="long")
 
 
 def _drop(name: str) -> NoReturn:
