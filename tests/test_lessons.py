@@ -3,17 +3,20 @@
 import re
 from itertools import pairwise
 from pathlib import Path
+from random import Random
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from explorer import catalog
+from explorer.figures.inside.cups import rows_by_layer, rows_written
 from explorer.figures.inside.registers import registers
 from explorer.runtime.intervene import CastToBfloat16, Force, damaged
 from explorer.runtime.trace import trace
 from explorer.scaling.budget import Budget, reach
 from explorer.scaling.costs import cost_of
-from explorer.ui.lessons import tokens
+from explorer.ui.backend import models
+from explorer.ui.lessons import cups, tokens
 from explorer.ui.views.lesson import all_lessons
 from explorer.ui.widgets.exhibits import sizes
 
@@ -75,6 +78,32 @@ def test_registers_show_the_activations_and_so_any_damage():
     assert "<dt>ones digit</dt><dd>3</dd>" in drawn
 
 
+def test_doubling_the_swaps_costs_one_program_a_layer_and_the_other_none():
+    lesson = all_lessons()["cups"]
+    assert lesson.outcome().choice == "A few more" and "not proved" in lesson.outcome().explanation
+    for name, extra in (("cups-layers", 1), ("cups-tokens", 0)):
+        depths = [cost_of(catalog.program(name), 2**n).total.layers for n in range(4, 10)]
+        assert {b - a for a, b in pairwise(depths)} == {extra}
+
+
+def test_the_cups_are_drawn_as_real_swaps_leave_them():
+    def after(swaps):
+        row = list("ABCDE")
+        for a, b in swaps:
+            row[a - 1], row[b - 1] = row[b - 1], row[a - 1]
+        return "".join(row)
+
+    random = Random(0)
+    for count in (1, 3, 8):
+        swaps = [random.sample(range(1, 6), 2) for _ in range(count)]
+        typed = " ".join(f"{a}{b}" for a, b in swaps)
+        written = rows_written(models.run(cups.IN_TOKENS, typed))
+        held = rows_by_layer(models.run(cups.IN_LAYERS, typed))
+        drawn = [re.findall('aria-label="(.*?)"', html) for html in (written, held)]
+        assert drawn[0] == [after(swaps[:n]) for n in range(count + 1)]
+        assert drawn[1] == [after(swaps[-n:]) for n in (2, 4, 8, 8)]
+
+
 def test_the_guide_fills_an_hour_and_its_links_exist():
     spans = [tuple(map(int, span)) for span in re.findall(r"^\| (\d+)–(\d+) ", GUIDE, re.M)]
     assert [0, *(end for _, end in spans)] == [*(start for start, _ in spans), 60]
@@ -99,6 +128,7 @@ def test_the_answers_in_the_guide():
         [tokens.with_first_carry(7).answer],
         [cost_of(four[0], 3, "+-*").stages["padding"].nonzero_parameters],
         [sizes(name, 12, "+").layers for name in ("ripple", "lookahead")],
+        [cost_of(catalog.program("cups-layers"), n).total.layers for n in (32, 64, 128, 512)],
     ]
     answers = re.split(r"^\d+\. ", GUIDE.split("## Answers")[1].split("\n## ")[0], flags=re.M)[1:]
     printed = [re.findall(r"\*\*(.+?)\*\*", answer.replace(",", "")) for answer in answers]
