@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.colours import RIGHT, WRONG
 from explorer.figures.panels import panel
-from explorer.problems.arithmetic.places import place
 from explorer.problems.domain import Attempt
 from explorer.runtime.report import Score
 
@@ -62,5 +61,5 @@ def toll_picture(total: int, before: int, after: int, wrong_by_column: Mapping[i
         for name, right, colour in (("Intact", before, RIGHT), ("Damaged", after, WRONG))
     ]
     columns = range(max(wrong_by_column, default=-1), -1, -1)
-    wrong = [(place(column), wrong_by_column.get(column, 0)) for column in columns]
+    wrong = [(column + 1, wrong_by_column.get(column, 0)) for column in columns]
     return panel("toll", rows=rows, wrong=wrong, total=total)
