@@ -52,3 +52,15 @@ def test_on_a_phone_the_toolbar_is_clear_of_the_legend(visitor):
     expect(page.locator(".legendtext").first).to_be_visible()
     toolbar, legend = (page.locator(part).bounding_box() for part in (".modebar", ".legend"))
     assert toolbar["y"] + toolbar["height"] <= legend["y"] + 1
+
+
+def test_programs_are_set_against_their_rivals_and_tracr(visitor):
+    page = visitor.open("Scaling", model="cups-tokens")
+    expect(page.locator(".legendtext")).to_have_text(["cups-layers", "cups-tokens"])
+    expect(page.get_by_text("goes from 5 to 11")).to_be_visible()
+    page.get_by_role("tab", name="Budget").click()
+    expect(page.get_by_role("row").filter(has_text="cups-tokens")).to_contain_text("tokens")
+
+    page = visitor.open("Scaling", model="sort", measure="Parameters", other="true")
+    expect(page.locator(".legendtext")).to_have_text(["sort", "Tracr sort (measured)"])
+    expect(page.get_by_text("answers in one pass")).to_be_visible()
