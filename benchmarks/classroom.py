@@ -4,6 +4,7 @@ python -m benchmarks.classroom [--minutes 10]
 
 Each changes calculator, width, problem and page every 5 to 10 s. One also keeps a million problems
 being verified, one keeps an adder training, and one keeps breaking a model that others are using.
+Ten edit programs on the Workbench every 1 to 3 s, and one sends it endless loops.
 """
 
 import argparse
@@ -19,19 +20,27 @@ import psutil
 from websockets.asyncio.client import connect
 
 from benchmarks.simulated_tab import Tab
+from explorer.challenges import challenges
 from explorer.problems.arithmetic.problem import Problem
 from explorer.ui.views.lesson import all_lessons
 from tests.browser.driver import PAGES, serve
 
-VISITORS = 30
+VISITORS, CODERS = 30, 10
 WIDEST = {"ripple": 6, "lookahead": 6, "scratchpad": 6, "lookup": 2, "reversed-adder": 6}
 LESSONS = list(all_lessons())
 MILLION = {"model": "ripple", "digits": 3, "ops": "+", "problem": "1+1", "view": "Verify"}
-LONGEST_RESPONSE, MOST_GB = 2.0, 3.0
+LONGEST_RESPONSE, MOST_GB = 1.0, 3.0
+ENDLESS = (
+    "while True: pass",
+    "def f(): return f()\nf()",
+    "a, b = [], []\nfor i in range(100): a, b = [a, a], [b, b]\na == b",  # its worker must be ended
+)
 
 
 class Student:
     """Wanders, and checks that every picture is of their own problem, answered right."""
+
+    pause = 5, 10  # seconds
 
     def __init__(self, tab, seed, faults):
         self.tab, self.random, self.faults = tab, Random(seed), faults
@@ -96,6 +105,38 @@ class Vandal(Student):
             self.faults.append("The model did not break.")
 
 
+class Coder(Student):
+    """Every text is new, so that no cache helps. Some have a slip, and some are checked."""
+
+    pause = 1, 3
+    task = None
+
+    async def turn(self):
+        if not self.task:
+            self.task = self.random.choice(list(challenges().values()))
+            await self.tab.open("Workbench", challenge=self.task.name)
+        has_slip = self.random.random() < 0.3
+        await self.tab.edit(f"{self.task.reference}# {self.random.random()}\n{'(' * has_slip}")
+        if len(self.tab.errors()) != has_slip:
+            self.faults.append(f"An edit of {self.task.name} gave {self.tab.errors()}")
+        if not has_slip and self.random.random() < 0.1:
+            await self.tab.click("check")
+            if "Solved" not in str(self.tab.drawn("alert")):
+                self.faults.append(f"{self.task.name} was not passed: {self.tab.drawn('alert')}")
+            self.task = None
+
+
+class Looper(Student):
+    pause = 0.5, 1
+
+    async def turn(self):
+        if self.tab.page != "Workbench":
+            await self.tab.open("Workbench")
+        await self.tab.edit(f"{self.random.choice(ENDLESS)}\n# {self.random.random()}")
+        if not any("still going" in error or "nested" in error for error in self.tab.errors()):
+            self.faults.append(f"An endless loop gave {self.tab.errors()}")
+
+
 async def attend(address, role, seed, until, faults):
     url = address.replace("http", "ws") + "/_stcore/stream"
     async with connect(url, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
@@ -103,7 +144,7 @@ async def attend(address, role, seed, until, faults):
         await asyncio.sleep(student.random.uniform(0, 10))
         while time.monotonic() < until:
             await student.turn()
-            await student.tab.wait(student.random.uniform(5, 10))
+            await student.tab.wait(student.random.uniform(*student.pause))
         return student
 
 
@@ -120,7 +161,8 @@ async def watch_memory(server, until):
 
 async def hold_class(address, server, minutes):
     until, faults = time.monotonic() + 60 * minutes, []
-    roles = [Verifier, Trainer, Vandal, *[Student] * (VISITORS - 3)]
+    roles = [Verifier, Trainer, Vandal, *[Coder] * CODERS]
+    roles += [*[Student] * (VISITORS - len(roles) - 1), Looper]
     visits = [attend(address, role, seed, until, faults) for seed, role in enumerate(roles)]
     memory, *students = await asyncio.gather(watch_memory(server, until), *visits)
     return students, memory, faults
@@ -139,6 +181,8 @@ def main():
     with serve() as (address, server):
         students, memory, faults = asyncio.run(hold_class(address, server, minutes))
 
+    looper = students.pop()  # whose waits are its own doing
+    print(f"Endless loops: {summary([taken for _, taken in looper.tab.responses])[1]}")
     by_page = defaultdict(list)
     for page, taken in (response for student in students for response in student.tab.responses):
         by_page[page].append(taken)

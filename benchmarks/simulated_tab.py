@@ -44,6 +44,15 @@ class Tab:
             state.string_array_value.data.append(option)
         await self._respond(request)
 
+    async def edit(self, text):
+        """Replace the text in the Workbench's editor."""
+        (editor,) = [c for c in self.drawn("bidi_component") if c.component_name == "editor"]
+        edit = {"slot": json.loads(editor.json)["slot"], "text": text, "edited": time.time() * 1000}
+        request = self._request()
+        state = json.dumps({"edit": edit})
+        request.rerun_script.widget_states.widgets.add(id=editor.id, json_value=state)
+        await self._respond(request)
+
     async def wait(self, seconds):
         """Stay on the page, which polls as a browser would."""
         until = time.monotonic() + seconds

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import takewhile
 from random import Random
@@ -20,7 +20,7 @@ from explorer.vocabulary import Vocabulary
 from explorer.workbench import limits
 from explorer.workbench.limits import Mistake, OverLimit, require
 from explorer.workbench.reader import Interpreter, parse
-from explorer.workbench.reader.expressions import LINE
+from explorer.workbench.reader.expressions import LINE, Call
 from explorer.workbench.reader.language import Solution
 from explorer.workbench.reader.statements import Function
 from explorer.workbench.reader.syntax import missing_imports
@@ -48,7 +48,7 @@ class Built(NamedTuple):
     answers: tuple[str, ...]
     function: str  # the name that the graph's function has at the top of the text, if any
     imports: tuple[str, ...]  # the lines that it lacks to be a Python file
-    unused: tuple[str, ...]  # nodes that the program names, and that its answer does not need
+    named: tuple[str, ...]  # the nodes that it names itself, whether its answer needs them or not
 
 
 def build(source: str, frame: Frame | None, length: int | None) -> Built:
@@ -67,15 +67,14 @@ def build(source: str, frame: Frame | None, length: int | None) -> Built:
             problems, answers = domain.problems[:MOST_EXAMPLES], domain.answers[:MOST_EXAMPLES]
             _check_answer(max(answers, key=len))
         frame = frame._replace(length=length or frame.length)
-        g = _Builder(Vocabulary(frame.symbols), file=f"{frame.name}.py", lines=interpreter.lines)
+        g = _Builder(Vocabulary(frame.symbols), file=f"{frame.name}.py", calls=interpreter.calls)
         graph = function(g, SymbolPrompt(g, frame.alphabet, frame.length, frame.has_working))
         if not isinstance(graph, Graph):
             raise Refusal(f"{function.name} gives no graph; end it with: return prompt.answer(…).")
         plan = _plan(replace(graph, texts=((g.file, source),)), g)
     name = next((name for name, value in defined.items() if value is function), "")
-    own = (node for node in g.nodes if node.source[:1] and node.source[0][0] == g.file)
-    unused = tuple(node.name for node in own if node not in plan.homes)
-    return Built(frame, plan, problems, answers, name, missing_imports(_parse(source)), unused)
+    imports = missing_imports(_parse(source))
+    return Built(frame, plan, problems, answers, name, imports, tuple(g.named))
 
 
 def true_answer(source: str, text: str) -> str | Refusal:
@@ -107,11 +106,8 @@ class _Builder(GraphBuilder):
     """Limits the nodes, and gives each the lines of the program, in place of the reader's own."""
 
     file: str
-    lines: list[int]
-
-    @property
-    def nodes(self) -> list[Node]:
-        return list(self._nodes.values())
+    calls: list[Call]
+    named: list[str] = field(default_factory=list)
 
     def _add(self, node: Node) -> Node:
         super()._add(node)
@@ -123,7 +119,9 @@ class _Builder(GraphBuilder):
         if not (node.name + node.stage).isprintable():
             raise Refusal("A name holds a character that cannot be shown; use letters and digits.")
         library = takewhile(lambda call: not call[0].startswith(_HERE), node.source[1:])
-        node.source = (*library, *((self.file, line) for line in self.lines[:-5:-1]))
+        node.source = (*library, *((self.file, call.line) for call in self.calls[:-5:-1]))
+        if self.calls and any(given is node.name for given in self.calls[-1].arguments):
+            self.named.append(node.name)
         node.role = node.place = None  # they are for the calculators' paper
         return node
 

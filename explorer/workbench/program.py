@@ -45,7 +45,9 @@ class ReadProgram(Program):
         self.text = Text(tidy(text.source), text.challenge)
         self.built = _built(self.text, None)
         name, length = self.built.frame.name, self.built.frame.length
-        self.name = self.job = f"my-{name}" if name in catalog.names() else name
+        self.name = self.job = (
+            f"my-{name}" if name.lower() in map(str.lower, catalog.names()) else name
+        )
         self.size = Size(default=length, largest=length if text.challenge else limits.LENGTH)
         self._seconds_in_hand = SECONDS_IN_HAND
 

@@ -3,6 +3,7 @@
 import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from functools import lru_cache
 
 from explorer.refusal import Refusal
 from explorer.workbench import limits
@@ -17,6 +18,7 @@ HEADER = """\
 _OLD_HEADER = re.compile(r"\A# Written on the Workbench.*\n# carrylab run .*\n+")
 
 
+@lru_cache(maxsize=64)  # every link on a page asks
 def pack(text: Text) -> str:
     """
     >>> unpack(pack(Text("a = '½'", "echo")))

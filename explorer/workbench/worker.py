@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import fields
 from typing import Any, BinaryIO
 
-from explorer.collector import import_for_good
 from explorer.compiler import Graph, Value
 from explorer.workbench import building, limits
 from explorer.workbench.limits import Mistake
@@ -42,7 +41,6 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (limits.MEMORY, limits.MEMORY))
-    import_for_good("networkx")
     blocks = sys.getallocatedblocks()
     with suppress(EOFError, BrokenPipeError):  # the parent has gone
         while True:

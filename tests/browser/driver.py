@@ -25,16 +25,19 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def serve(*arguments, carrylab=(sys.executable, "-m", "explorer")):
+def serve(*arguments, carrylab=(sys.executable, "-m", "explorer"), data=None, port=0):
     """Yields (address, process) as soon as the server accepts connections."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
         process = psutil.Popen(
             [*carrylab, "app", "--port", str(port), *arguments],
             cwd=folder,
             env=os.environ
-            | {"CARRYLAB_DATA": str(Path(folder, "data")), "STREAMLIT_SERVER_HEADLESS": "true"},
+            | {
+                "CARRYLAB_DATA": str(data or Path(folder, "data")),
+                "STREAMLIT_SERVER_HEADLESS": "true",
+            },
             stdout=subprocess.DEVNULL,
         )
         try:
@@ -93,6 +96,11 @@ class Visitor:
         box = self.page.get_by_label("Problem", exact=True)
         box.fill(text)
         box.press("Enter")
+
+    def write_program(self, text):
+        self.page.get_by_role("textbox", name="Program").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(text)
 
     def delay_frames(self, seconds):
         """From now until the next reload, as a slow network would: half on each way."""

@@ -178,8 +178,8 @@ def test_a_graph_past_a_limit_is_refused(body, reason):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("x = bakc(1, prompt.token)", "write back"),
-        ("x = prompt.tokn", "write token"),
+        ("x = bakc(1, prompt.token)", "write 'back'"),
+        ("x = prompt.tokn", "write 'token'"),
         ("x = prompt.count", "prompt has no .count; it has answer"),
         ("x = 1 if prompt.token else 2", "write where(flag, a, b)"),
         ("x = [1, 2][prompt.token]", "write select(i, options)"),

@@ -83,7 +83,7 @@ def test_a_program_keeps_its_lines_and_travels_as_text():
     program = ReadProgram(Text(PROGRAM))
     listing = next(iter(listings(program.plan().graph).values()))
     assert (listing.name, listing.lines[0]) == ("last.py", "def last(g, prompt):")
-    assert listing.stages[3] == "look back" and program.built.unused == ("idle",)
+    assert listing.stages[3] == "look back" and program.built.named == ("before", "idle")
     settings = program.entry.settings(length=5)
     assert pickle.loads(pickle.dumps(settings)) == settings
 

@@ -54,6 +54,8 @@ def pickable() -> list[str]:
 def choose(settings: Settings) -> catalog.Choice:
     """Check the settings against the app's limits. Needs no torch."""
     values: dict[str, Any] = settings.values
+    if program := settings.entry.program:  # which may be a visitor's own, and have no listed name
+        return catalog.choose_program(program, MEMORY_CAP, **values)
     return catalog.choose(settings.name, memory_cap=MEMORY_CAP, **values)
 
 

@@ -29,7 +29,7 @@ def story_in(traced: "Trace") -> PaperStory:
 
     model, attempt = traced.model, traced.attempt
     if isinstance(model, CompiledModel):
-        program = catalog.program(model.name)
+        program = catalog.program(model.name) if model.name in catalog.names() else None
         narration = program.narration if isinstance(program, Calculator) else None
         return compiled_story(traced, model.plan, narration)
     probes = probes_of(model.name)

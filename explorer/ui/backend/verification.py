@@ -21,6 +21,7 @@ Change: TypeAlias = Callable[["Model"], "Model"]  # picklable, and applied in th
 # Work is counted in multiplications, of which one core does some 10^10 a second.
 QUICK_WORK = 1e11
 MOST_WORK = 1e14
+QUICK_SANDBOXED = 1_000  # problems whose true answers a visitor's own program may have to give
 FEWEST_PARAMETERS = 100_000  # below this, the time goes to Python and not to the weights
 ROWS_SHOWN = 200
 
@@ -53,7 +54,8 @@ def is_quick(settings: Settings, selection: Selection) -> bool:
             f"{len(selection):,} problems would keep everyone else waiting for too long on a model "
             f"of this size; verify at most {int(MOST_WORK / each):,} here, or use carrylab verify."
         )
-    return each * len(selection) <= QUICK_WORK
+    asks_sandbox = not settings.entry.is_listed and len(selection) > QUICK_SANDBOXED
+    return each * len(selection) <= QUICK_WORK and not asks_sandbox
 
 
 def verify_in_worker(

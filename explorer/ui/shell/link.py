@@ -78,6 +78,10 @@ class Link:
         self.values[name] = words
         self.choices += 1
 
+    def amend(self, name: str, *words: str) -> None:
+        """A change that makes no new step for Back."""
+        self.values[name] = words
+
     def erase(self, name: str) -> None:
         """The choice of the default."""
         self.values.pop(name, None)

@@ -1,5 +1,6 @@
 """The model, its settings and the problem, which every page shares. They are kept in the link."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from explorer import catalog
-from explorer.catalog import Entry, Settings, settings_for
+from explorer.catalog import Entry, Settings
 from explorer.problems.typed import quoted
 from explorer.programs.program import Program
 from explorer.programs.settings import Option, Values
@@ -15,8 +16,10 @@ from explorer.refusal import Refusal
 from explorer.ui.backend.models import pickable
 from explorer.ui.shell.link import link
 from explorer.ui.shell.linked import whole_number
+from explorer.workbench.program import ReadProgram
+from explorer.workbench.sharing import pack, unpack
 
-MODEL, PROBLEM = "model", "problem"
+MODEL, PROGRAM, PROBLEM = "model", "program", "problem"
 
 
 @dataclass
@@ -32,7 +35,13 @@ class Wishes:
 class SharedState:
     entry: Entry = field(default_factory=lambda: catalog.entry("ripple"))
     complaints: list[str] = field(default_factory=list)  # about the last link or choice
+    own: Entry | None = None  # a program from the Workbench or from a link
     _by_job: dict[str, Wishes] = field(default_factory=dict)
+    _reading: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def offered(self) -> list[Entry]:
+        return [*map(catalog.entry, pickable()), *filter(None, [self.own])]
 
     @property
     def wishes(self) -> Wishes:
@@ -41,7 +50,7 @@ class SharedState:
 
     @property
     def settings(self) -> Settings:
-        return settings_for(self.entry.name, **self.wishes.values)
+        return self.entry.settings(**self.wishes.values)
 
     @property
     def examples(self) -> tuple[str, ...]:
@@ -64,11 +73,11 @@ class SharedState:
 
     def choose_model(self, name: str) -> None:
         """A problem of the visitor's own comes along, unless it is for another job."""
-        known = {model.lower(): model for model in pickable()}
+        known = {entry.name.lower(): entry for entry in self.offered}
         if name.strip().lower() not in known:
             choices = ", ".join(pickable())
             raise Refusal(f"The link names the model {quoted(name)}; choose one of {choices}.")
-        before, self.entry = self.wishes, catalog.entry(known[name.strip().lower()])
+        before, self.entry = self.wishes, known[name.strip().lower()]
         values = self.wishes.values
         if (program := self.entry.program) and program.size.name in values:
             size = program.size
@@ -77,6 +86,20 @@ class SharedState:
             self.wishes.typed = None
         if self._reads(before.typed):
             self.wishes.typed = before.typed
+
+    def offer(self, own: Entry) -> None:
+        """If the one before it is on show, this takes its place."""
+        if own != self.own:
+            self.own = own
+            if not self.entry.is_listed:
+                self.choose_model(own.name)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """A visitor's programs are read one at a time, so that none can hold every worker."""
+        with self._reading:
+            shared()  # a call to Streamlit, which ends this run if a newer one has begun
+            yield
 
     def choose_size(self, program: Program, word: str) -> None:
         size, wanted = program.size, whole_number(word)
@@ -102,6 +125,14 @@ class SharedState:
 
     def follow(self, asked: dict[str, str]) -> None:
         """What a link leaves out stays as it is, unless the link names a model."""
+        if PROGRAM in asked:
+            try:
+                with self._reading:
+                    self.own = ReadProgram(unpack(asked[PROGRAM])).entry
+            except Refusal as refusal:
+                self.complaints.append(f"The link's program cannot be opened. {refusal}")
+                return
+            asked = asked | {MODEL: self.own.name}
         if MODEL in asked:
             with self.complaining():
                 self.choose_model(asked[MODEL])
@@ -142,6 +173,8 @@ def shared() -> SharedState:
 def query_for(settings: Settings, problem: str | None = None) -> dict[str, str]:
     """The part of a link that names this model, and this problem or else its first example."""
     values = {name: str(value) for name, value in settings.values.items()}
+    if isinstance(program := settings.entry.program, ReadProgram):
+        values[PROGRAM] = pack(program.text)
     return {MODEL: settings.name, **values, **({} if problem is None else {PROBLEM: problem})}
 
 
@@ -161,4 +194,4 @@ def enter_page(page: str) -> None:
 
 def _shared_names() -> set[str]:
     settings = (name for program in catalog.programs() for name in program.values())
-    return {MODEL, PROBLEM, *settings}
+    return {MODEL, PROGRAM, PROBLEM, *settings}

@@ -15,7 +15,12 @@ from explorer.programs.settings import PRECISION
 from explorer.runtime.folders import contents, read_whole
 from explorer.ui.backend import models
 
-MEDIA_TYPES = {".csv": "text/csv", ".html": "text/html", ".zip": "application/zip"}
+MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".html": "text/html",
+    ".py": "text/x-python",
+    ".zip": "application/zip",
+}
 
 
 def offer_file(label: str, name: str, content: Callable[[], str | bytes], **look: Any) -> None:
@@ -45,7 +50,7 @@ def _zip_files(name: str, folder: Path) -> bytes:
     return archive.getvalue()
 
 
-def _checkpoint_name(settings: Settings) -> str:
+def checkpoint_name(settings: Settings) -> str:
     precision = settings.values.get(PRECISION.name, PRECISION.default)
     parts = settings.name, settings.size, precision if precision != PRECISION.default else None
     return "-".join(str(part) for part in parts if part)
@@ -57,7 +62,7 @@ def zipped_checkpoint(settings: Settings) -> bytes:
 
     with TemporaryDirectory() as folder:
         checkpoint.save(model, folder)
-        return zipped(Path(folder), _checkpoint_name(settings))
+        return zipped(Path(folder), checkpoint_name(settings))
 
 
 def offer_checkpoint(settings: Settings) -> None:
@@ -65,7 +70,7 @@ def offer_checkpoint(settings: Settings) -> None:
     attempt = models.run(settings, settings.domain.examples[0]).attempt
     from explorer.runtime.model_card import pipeline_call
 
-    name, prompt = _checkpoint_name(settings), attempt.question.prompt
+    name, prompt = checkpoint_name(settings), attempt.question.prompt
     content = partial(zipped_checkpoint, settings)
     offer_file("Download the checkpoint", f"{name}.zip", content, type="primary")
     st.code(

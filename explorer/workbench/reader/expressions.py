@@ -5,7 +5,7 @@ import operator
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from explorer.compiler import Value
 from explorer.refusal import Refusal
@@ -21,10 +21,15 @@ LINE = "line_in_program"  # an attribute of an error: where it first passed thro
 _FORMAT = re.compile(r"\D?[<>^]?0?\d{0,3},?[bdx]?")
 
 
+class Call(NamedTuple):
+    line: int
+    arguments: Sequence[object]
+
+
 class Evaluator(ABC):
     def __init__(self) -> None:
         self.meter = Meter()
-        self.lines: list[int] = []  # of the calls under way, the outermost first
+        self.calls: list[Call] = []  # those under way, the outermost first
 
     @abstractmethod
     def function(self, node: ast.FunctionDef | ast.Lambda, scopes: Scopes) -> object: ...
@@ -65,21 +70,22 @@ class Evaluator(ABC):
             listed = f"it has {', '.join(sorted(offered)) or 'nothing to put after a dot'}"
             remedy = nearest(node.attr, offered, listed)
             raise Refusal(f"{ast.unparse(node.value)[:40]} has no .{node.attr}; {remedy}.")
-        return self._on_line(node, getattr, owner, node.attr)
+        return self._during(Call(node.lineno, ()), getattr, owner, node.attr)
 
     def _call(self, node: ast.Call, scopes: Scopes) -> Any:
         function, arguments = self.value(node.func, scopes), self._items(node.args, scopes)
         keywords = {str(each.arg): self.value(each.value, scopes) for each in node.keywords}
         if not callable(function):
             raise Refusal(f"{ast.unparse(node.func)[:40]} is no function; delete the ( ) after it.")
-        return self._on_line(node, self.meter.call, function, arguments, keywords)
+        call = Call(node.lineno, [*arguments, *keywords.values()])
+        return self._during(call, self.meter.call, function, arguments, keywords)
 
-    def _on_line(self, node: ast.expr, action: Callable[..., Any], *arguments: Any) -> Any:
-        self.lines.append(node.lineno)
+    def _during(self, call: Call, action: Callable[..., Any], *arguments: Any) -> Any:
+        self.calls.append(call)
         try:
             return action(*arguments)
         finally:
-            self.lines.pop()
+            self.calls.pop()
 
     def _binary(self, node: ast.BinOp, scopes: Scopes) -> Any:
         left, right = self.value(node.left, scopes), self.value(node.right, scopes)

@@ -97,7 +97,7 @@ def _importable(module: str | None) -> set[str]:
 
 def nearest(name: str, known: Iterable[str], otherwise: str) -> str:
     close = get_close_matches(name, sorted(known), 1, 0.7)
-    return f"write {close[0]}" if close else otherwise
+    return f"write {quoted(close[0])}" if close else otherwise
 
 
 class _Checker:
