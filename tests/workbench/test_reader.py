@@ -260,3 +260,7 @@ def test_any_other_text_is_refused(text):
 def test_a_limit_cannot_be_mistaken_for_an_error_that_the_compiler_explains():
     endless = "def f(token):\n    while True: pass\ndef solve(g, prompt):\n    g.token('x', f)"
     assert str(mistake_in(endless)).startswith("Line 2: The program is still going")
+
+
+def test_the_loop_that_never_ends_is_the_one_that_is_marked():
+    assert mistake_in("for i in 'ab':\n while i:\n  for j in 'cd':\n   pass").line == 2

@@ -75,7 +75,7 @@ def test_the_truth_is_asked_in_the_sandbox_and_its_mistakes_are_not_taken_for_re
     assert domain.read("b a").expected == "a"
     every = domain.every()
     assert [next(every).expected for _ in range(5)] == ["a", "b", "?", "b", "a"]
-    with pytest.raises(Mistake, match=r"Line 1[01]: The program is still going"):
+    with pytest.raises(Mistake, match="Line 10: The program is still going"):
         next(every)
 
 

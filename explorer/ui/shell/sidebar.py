@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from explorer import catalog
 from explorer.programs.program import Program
 from explorer.programs.settings import Option
-from explorer.ui.backend.models import GROUPS, pickable
+from explorer.ui.backend.models import GROUPS
 from explorer.ui.shell.link import Words, link
 from explorer.ui.shell.messages import plain
 from explorer.ui.shell.shared_state import MODEL, SharedState, shared
@@ -28,7 +27,7 @@ def draw_sidebar() -> None:
 
 def _pick_model(state: SharedState) -> None:
     """One list with headings, so that the arrow keys run through all of it."""
-    entries = [catalog.entry(name) for name in pickable()]
+    entries = state.offered
     names, name = [entry.name for entry in entries], state.entry.name
     groups = [entry.group for entry in entries]
     headings = (_HEADING.format(groups.index(g) + 1, GROUPS[g]) for g in dict.fromkeys(groups))

@@ -13,6 +13,10 @@ _SIZED = str, list, tuple, dict, set
 _PADDING = "zfill", "ljust", "rjust", "choices"  # methods that make as much as a number says
 
 
+class OutOfSteps(OverLimit):
+    rounds = 0  # of the loop that is blamed: of those under way, the one that has gone round most
+
+
 class Meter:
     def __init__(self) -> None:
         self.steps = 0
@@ -20,7 +24,7 @@ class Meter:
     def step(self, count: int = 1) -> None:
         self.steps += count
         if self.steps > limits.STEPS:
-            raise OverLimit(
+            raise OutOfSteps(
                 f"The program is still going after {limits.STEPS:,} steps; "
                 "make sure that this loop ends, and soon."
             )

@@ -11,6 +11,7 @@ from explorer.workbench import limits
 from explorer.workbench.limits import OverLimit
 from explorer.workbench.reader.expressions import LINE, UNSET, Evaluator, Scopes
 from explorer.workbench.reader.language import IN_PLACE, NAMES, OPERATORS
+from explorer.workbench.reader.meter import OutOfSteps
 from explorer.workbench.reader.syntax import names_bound
 
 
@@ -150,12 +151,19 @@ class Interpreter(Evaluator):
             rounds = self.value(node.iter, scopes)
         else:
             rounds = iter(lambda: bool(self.value(node.test, scopes)), False)
-        for item in rounds:
-            if isinstance(node, ast.For):
-                self.assign(node.target, item, scopes)
-            left = self._block(node.body, scopes)
-            if left and left.by is not ast.Continue:
-                return left if left.by is ast.Return else None
+        done = 0
+        try:
+            for item in rounds:
+                done += 1
+                if isinstance(node, ast.For):
+                    self.assign(node.target, item, scopes)
+                left = self._block(node.body, scopes)
+                if left and left.by is not ast.Continue:
+                    return left if left.by is ast.Return else None
+        except OutOfSteps as error:
+            if done > error.rounds:
+                error.rounds, vars(error)[LINE] = done, node.lineno
+            raise
         return self._block(node.orelse, scopes)
 
 
