@@ -13,7 +13,7 @@ from explorer.ui.views import word_results, words
 from explorer.ui.widgets.verify_panel import FILE, verify_panel
 
 VIEWS = ["Ask", "Accuracy", "Errors", "Failures", "Rewording", "Experiments", "Your file"]
-TO_COMPILED = f"Send +, − and × to the compiled {words.CALLEE.name}"
+TO_COMPILED = f"Send its calls to the compiled {words.CALLEE.name}"
 
 open_page("Word problems", "The last way to pay: hand the sum to a tool.", sidebar=False)
 ask, accuracy, errors, failures, rewording, experiments, upload = linked.views(*VIEWS)

@@ -106,7 +106,9 @@ def choose_with_tool(model: str, settings: Mapping[str, Any], tool: str | None) 
     caller = catalog.choose(model)
     if caller.domain.tool is None:
         raise Refusal(f"{caller.name} calls no tool; leave out --tool, or choose word-tool.")
-    called = catalog.choose(catalog.calculator(tool).name, **settings)
+    called = catalog.choose(catalog.program(tool).name, **settings)
+    if not called.domain.keys_are_values:
+        raise Refusal(f"{called.name} does no arithmetic; choose a tool such as expression.")
 
     def load() -> "Model":
         from explorer.runtime.compiled_tool import calling

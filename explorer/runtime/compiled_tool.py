@@ -1,21 +1,36 @@
 """One transformer calls another: a word model's calculator becomes a compiled one."""
 
+import re
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from explorer.problems.domain import Domain, Tool
+from explorer.problems.symbols import NO_ANSWER
 from explorer.problems.words.domains import ToolDomain
-from explorer.problems.words.tool import calculator, evaluate
+from explorer.problems.words.tool import EXPRESSION, MAX_PLACES, as_written, calculator, evaluate
 from explorer.refusal import Refusal
 from explorer.runtime.model import Model
 
+LONG_DECIMAL = re.compile(rf"-?[0-9]+\.[0-9]{{{MAX_PLACES + 1},}}")
+
+
+def as_problem(call: str) -> str:
+    """A fraction in a call is one number, and a quotient is wanted as a decimal.
+
+    >>> as_problem("26 - 18"), as_problem("7 / 2/3")
+    ('26 - 18', '(7)/(2/3)*1.0')
+    """
+    if "/" in call and (match := EXPRESSION.fullmatch(call)):
+        return "({}){}({})*1.0".format(*match.groups())
+    return call
+
 
 def takes(domain: Domain, call: str) -> bool:
-    """Divisions, and operands that are negative, not whole or too long, stay with the evaluator."""
+    """A call that the compiled model cannot answer stays with the evaluator."""
     try:
-        domain.read(call)
+        return domain.read(as_problem(call)).expected not in (None, NO_ANSWER)
     except Refusal:
         return False
-    return True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +42,11 @@ class CallingDomain(ToolDomain):
         return calculator(self.work_out)
 
     def work_out(self, call: str) -> str:
-        return self.callee.ask(call).answer if takes(self.callee.domain, call) else evaluate(call)
+        if not takes(self.callee.domain, call):
+            return evaluate(call)
+        answer = self.callee.ask(as_problem(call)).answer
+        # The caller was taught to read a long decimal as a fraction.
+        return as_written(Fraction(answer)) if LONG_DECIMAL.fullmatch(answer) else answer
 
 
 def calling(word_model: Model, callee: Model) -> Model:

@@ -12,7 +12,7 @@ def test_both_models_answer_and_the_switch_changes_the_tool(visitor):
     expect(page.get_by_text("26-18=8")).to_be_visible()
     expect(page.get_by_text("✓ right")).to_have_count(2)
     page.get_by_text("to the compiled").click()
-    expect(page.get_by_text("calls 26 - 18 → ripple returns 8")).to_be_visible()
+    expect(page.get_by_text("calls 26 - 18 → expression returns 8")).to_be_visible()
 
     box = page.get_by_label("Word problem", exact=True)
     box.fill(EXAMPLES["Taking away"].replace("Maya", "<b>Maya</b>"))

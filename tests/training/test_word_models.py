@@ -1,6 +1,6 @@
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -9,8 +9,9 @@ from explorer.paths import SHIPPED_MODELS
 from explorer.problems.words.marks import MARKED_VOCABULARY as VOCABULARY
 from explorer.problems.words.stories import held_out
 from explorer.problems.words.suites import SUITES, held_out_stories
+from explorer.problems.words.tool import evaluate
 from explorer.refusal import Refusal
-from explorer.runtime.compiled_tool import calling
+from explorer.runtime.compiled_tool import calling, takes
 from explorer.runtime.intervene import Force, damaged
 from explorer.runtime.verify import verify
 from explorer.training.history import History
@@ -95,6 +96,17 @@ def test_the_compiled_calculator_really_does_the_sum(word_tool):
     assert broken.ask(word_tool.domain.examples[2]).correct  # a division is not sent to it
     with pytest.raises(Refusal, match="makes no calls"):
         calling(ripple, ripple)
+
+
+def test_expression_answers_every_call_as_the_evaluator_would(word_tool):
+    expression = catalog.load("expression")
+    domain = calling(word_tool, expression).domain
+    for call in ["7 / 2", "7 / 3", "1 / 32", "7/3 / -2/5", "7/3 * 3/2", "1.25 - 3", "0.125 * 0.25"]:
+        assert takes(expression.domain, call)
+        assert domain.work_out(call) == evaluate(call)
+    assert not takes(expression.domain, "9999999 * 9999999")
+    broken = replace(damaged(expression, Force("quotient digit", 1)), max_new_tokens=20)
+    assert calling(word_tool, broken).domain.work_out("8 / 2") != "4"
 
 
 def test_the_lesson_explains_what_was_measured():

@@ -19,10 +19,13 @@ from explorer.figures.carry.marks import (
     moving_marks,
     with_role,
 )
+from explorer.figures.carry.rewriting import NOTICE as REWRITING_NOTICE
+from explorer.figures.carry.rewriting import Rewriting
 from explorer.figures.carry.story import PaperStep, PaperStory, number_text
 from explorer.problems.arithmetic.domains import TwoOperandDomain
 from explorer.problems.arithmetic.places import place
 from explorer.problems.arithmetic.problem import Problem
+from explorer.problems.expression.domain import ExpressionDomain
 from explorer.vocabulary import END
 
 if TYPE_CHECKING:
@@ -34,15 +37,18 @@ NOTICE = "Nodes that have a role appear on the paper."
 
 
 def compiled_story(traced: Trace, plan: Plan, narration: Narration | None = None) -> PaperStory:
-    """A program that is not a calculator has no paper: its story is its tokens alone."""
+    """A program that does no arithmetic has no paper: its story is its tokens alone."""
     model, attempt, layers = traced.model, traced.attempt, len(plan.layers)
     written = model.vocabulary.pattern.findall(attempt.written + END)
     written = written[: len(traced.writing_positions)]
     narration = narration or Narration()
+    rewrites = isinstance(model.domain, ExpressionDomain)
     if isinstance(model.domain, TwoOperandDomain):
         problem = model.domain.problem(attempt.question.text)
         steps = tuple(_Paper(traced, plan, problem, narration, written).steps())
         rows = _rows([cell for step in steps for cell in step.cells], problem.operator)
+    elif rewrites:
+        steps, rows = tuple(Rewriting(traced, plan, written).steps()), {}
     else:
         captions = enumerate(map(_writes, written))
         steps, rows = tuple(PaperStep(i, layers, text, writes=True) for i, text in captions), {}
@@ -56,7 +62,8 @@ def compiled_story(traced: Trace, plan: Plan, narration: Narration | None = None
         steps,
         attempt.answer,
         bool(attempt.correct),
-        narration.notice or (NOTICE if rows else ""),
+        narration.notice or (REWRITING_NOTICE if rewrites else NOTICE if rows else ""),
+        rewrites=rewrites,
     )
 
 

@@ -9,8 +9,9 @@ from explorer.figures.carry.story import PaperStory
 from explorer.figures.offline import WEB, offline_page
 from explorer.figures.palette import model_colour, stage_colour
 
-SCRIPT = (WEB / "player.js").read_text(encoding="utf-8")
-STYLE = (WEB / "player.css").read_text(encoding="utf-8")
+_PARTS = "player", "sheet"
+SCRIPT = "".join((WEB / f"{name}.js").read_text(encoding="utf-8") for name in _PARTS)
+STYLE = "".join((WEB / f"{name}.css").read_text(encoding="utf-8") for name in _PARTS)
 
 _ROW_STAGES = {
     "operand": "read operands",

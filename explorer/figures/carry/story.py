@@ -11,7 +11,7 @@ class PaperStep:
     layer: int  # from 1
     caption: str
     cells: tuple[Cell, ...] = ()  # what appears on the paper
-    writes: bool = False  # whether the token is written at this step
+    writes: int = 0  # how many tokens are written at this step, up to and including that one
     note: str = ""  # stays beside the paper from this step on
 
 
@@ -28,6 +28,7 @@ class PaperStory:
     correct: bool
     notice: str  # in Markdown
     estimated: bool = False  # true if the carries come from probes, not from named values
+    rewrites: bool = False  # true if the paper is the text itself, line under line
 
     @property
     def layers_run(self) -> int:

@@ -14,6 +14,7 @@ function make(parent, tag, className, text = "") {
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 // Layers run one after another, and all over again for each token.
 const timeOf = (story, step) => step.token * story.layers + step.layer;
+const tokensIn = (steps) => steps.reduce((sum, step) => sum + step.writes, 0);
 
 // The problem in columns. Returns a function that draws it after a number of steps.
 function paper(parent, story) {
@@ -80,7 +81,7 @@ function lane(parent, story) {
   const rank = make(header, "span", "rank");
   const clock = make(header, "span", "clock");
   const caption = make(root, "p", "caption");
-  const drawPaper = story.rows.length ? paper(root, story) : () => {};
+  const drawPaper = story.rewrites ? sheet(root, story) : story.rows.length ? paper(root, story) : () => {};
   const gauges = make(root, "div", "gauges");
   const layerLabel = make(gauges, "div", "gauge layer");
   const ladder = make(gauges, "div", "ladder");
@@ -95,7 +96,7 @@ function lane(parent, story) {
     const now = Math.min(time, finish);
     const token = Math.max(0, Math.ceil(now / story.layers) - 1);
     const layer = now - token * story.layers;
-    const written = story.steps.slice(0, done).filter((step) => step.writes).length;
+    const written = tokensIn(story.steps.slice(0, done));
     const finished = done === story.steps.length;
     drawPaper(done);
     layerLabel.textContent = `layer ${layer} of ${story.layers}`;

@@ -24,7 +24,7 @@ from explorer.ui.widgets.text_box import box_with_examples
 if TYPE_CHECKING:
     from explorer.runtime.model import Model
 
-CALLEE = settings_for("ripple", 8)
+CALLEE = settings_for("expression")
 LABELS = ("Taking away", "Groups", "Sharing", "Large numbers", "Two steps", "Half", "Too large")
 EXAMPLES = dict(zip(LABELS, ToolDomain().examples, strict=True))
 
