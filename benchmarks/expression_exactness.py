@@ -26,17 +26,19 @@ from explorer.problems.expression.numbers import Cause
 from explorer.problems.expression.sampling import FAMILIES, one_digit_expressions
 from explorer.problems.expression.truth import true_answer
 from explorer.problems.expression.working import work_out
-from explorer.runtime.drafts import follows_drafts
-from explorer.vocabulary import END
+from explorer.runtime.drafts import MARGIN, leads
+from explorer.runtime.model import Model
+from explorer.vocabulary import END, END_ID
 
 DIGITS, SEED, CHUNK = 12, 0, 2500
+BATCH_TOKENS = 1000
 # Different expressions of each family. Those with long workings are fewer, to save time.
 MIX = {
-    "whole numbers": 15_000,
-    "fractions": 15_000,
-    "decimals": 20_000,
-    "long carries": 39_000,
-    "hard quotients": 10_000,
+    "whole numbers": 10_000,
+    "fractions": 12_000,
+    "decimals": 15_000,
+    "long carries": 53_000,
+    "hard quotients": 9_000,
     "long Euclid": 500,
     "powers": 500,
 }
@@ -51,6 +53,26 @@ def expressions() -> Iterator[tuple[str, str]]:
                 seen.add(text)
                 yield family, text
     yield from (("one-digit operands", text) for text in one_digit_expressions())
+
+
+@torch.inference_mode()
+def follow(model: Model, questions: list[Question]) -> list[bool]:
+    """Few of these texts have one shape, so those of like length are filled out at the end."""
+    prompts = [model.vocabulary.encode_prompt(question.prompt) for question in questions]
+    rows = [
+        p + model.vocabulary.encode(q.draft or END) for p, q in zip(prompts, questions, strict=True)
+    ]
+    waiting = sorted(range(len(rows)), key=lambda i: len(rows[i]), reverse=True)
+    follows = [False] * len(rows)
+    while waiting:
+        length = len(rows[waiting[0]])
+        size = max(1, BATCH_TOKENS // length)
+        batch, waiting = waiting[:size], waiting[size:]
+        ids = torch.tensor([rows[i] + [END_ID] * (length - len(rows[i])) for i in batch])
+        lead = leads(model.llama, model.llama(ids[:, :-1], use_cache=False).logits, ids[:, 1:])
+        for i, its in zip(batch, lead, strict=True):
+            follows[i] = bool((its[len(prompts[i]) - 1 : len(rows[i]) - 1] > MARGIN).all())
+    return follows
 
 
 def outcome(question: Question, follows: bool) -> str:
@@ -80,7 +102,7 @@ def main(file: Path) -> None:
     while chunk := list(islice(waiting, CHUNK)):
         started = time.process_time()
         questions = [domain.question(text) for _, text in chunk]
-        checked = zip(chunk, questions, follows_drafts(model, questions), strict=True)
+        checked = zip(chunk, questions, follow(model, questions), strict=True)
         outcomes.update(f"{family}: {outcome(q, follows)}" for (family, _), q, follows in checked)
         state["done"] += len(chunk)
         state["tokens"] += sum(len(model.vocabulary.encode(q.draft or END)) for q in questions)
