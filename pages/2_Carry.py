@@ -15,7 +15,7 @@ from explorer.ui.widgets.problem_box import problem_box
 settings = open_page("Carry", "Watch the carries move. Every number is read from the model.")
 single, race = linked.views("One calculator", "Race")
 
-if single.open and settings.entry.group == "program":
+if single.open and not settings.entry.has_paper:
     with single:
         st.info(
             f"This page is for calculators, and **{plain(settings.name)}** has no carries. "

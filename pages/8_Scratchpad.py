@@ -1,13 +1,12 @@
-"""A trained model shows its working, and each step is marked."""
+"""A trained model shows its working, each step marked, beside a compiled one."""
 
 import streamlit as st
 
-from explorer.catalog import settings_for
-from explorer.problems.school.parser import parse
-from explorer.ui.backend import models
+from explorer.problems.school.families import Primitive, Product, Sum
+from explorer.refusal import Refusal
 from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
-from explorer.ui.shell.messages import refusals
+from explorer.ui.shell.messages import plain, refusals
 from explorer.ui.views import school, school_results
 
 NOTATION = """
@@ -19,6 +18,7 @@ NOTATION = """
 | `84=2²*3¹*7¹` | Prime factors. |
 | `6/8[2]=3/4` | Cancel the greatest common divisor, 2. |
 | `[⁻33*4]` | Work this out next. A raised minus marks a negative number. |
+| `28⟌97→3r13↓1` | From `expression`: 28 into 97 goes 3, remainder 13; bring down the 1. |
 """
 RESULTS = {
     "Accuracy": school_results.show_accuracy,
@@ -39,18 +39,26 @@ if asking.open:
     with asking:
         typed = school.school_box()
         with refusals():
-            models.read(settings_for("trained-scratchpad"), typed)  # for its advice, if refused
-            problem = parse(typed)
+            problem = school.read_for_both(typed)
         with st.container(horizontal=True, vertical_alignment="center"):
-            school.show_reading(problem)
+            if not isinstance(problem, Refusal):
+                school.show_reading(problem)
             slowly = linked.switch("Slow motion", "slow")
             school.offer_mistake()
             st.popover("How to read it", icon=":material/help:").markdown(NOTATION)
 
-        trained, compiled = st.columns([3, 2], gap="large")
+        trained, compiled = st.columns(2, gap="large")
         with trained, refusals():
             st.subheader("Trained on examples", anchor=False)
-            school.stream_working(problem, slowly)
+            if isinstance(problem, Refusal):
+                st.info(f"It was never taught this. {plain(str(problem))}")
+            else:
+                school.stream_working(problem, slowly)
         with compiled, refusals():
-            st.subheader("The compiled scratchpad", anchor=False)
-            school.show_compiled(problem)
+            st.subheader("The compiled `expression`", anchor=False)
+            if isinstance(problem, Primitive):
+                st.markdown("This is a drill for the trained model, and no expression.")
+            else:
+                school.show_expression(typed if isinstance(problem, Refusal) else problem.text)
+            if isinstance(problem, Sum | Product):
+                school.show_columns(problem)

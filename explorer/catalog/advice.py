@@ -28,6 +28,15 @@ def read(
         raise Refusal(f"{refusal} {way_out}".strip()) from None
 
 
+def why_unanswered(
+    name: str, domain: Domain, question: Question, memory_cap: int = MEMORY_CAP
+) -> str:
+    """Why the true answer is `?`, and what would help. Nothing, if there is an answer."""
+    if question.expected != NO_ANSWER:
+        return ""
+    return f"{domain.why_no_answer(question)} {advice(name, domain, question.text, memory_cap)}".strip()
+
+
 def advice(
     name: str, domain: Domain, chosen: Values, typed: str, memory_cap: int = MEMORY_CAP
 ) -> str:

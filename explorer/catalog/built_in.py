@@ -1,5 +1,7 @@
 """The models that come with Carry Lab, in the order in which they are offered."""
 
+from dataclasses import replace
+
 from explorer.catalog.model_entry import Entry
 from explorer.colours import (
     BLUE,
@@ -38,7 +40,7 @@ COMPILED = (
     _calculator("scratchpad", GREEN, "diamond"),
     _calculator("lookup", PINK, "triangle-up"),
     _calculator("reversed-adder", SKY, "triangle-down", races=False),
-    _program("expression", ORANGE, "star-diamond"),
+    replace(_program("expression", ROSE, "star-diamond"), rewrites=True),
     _program("parity", SAND, "cross"),
     _program("reverse", TEAL, "triangle-left"),
     _program("sort", PURPLE, "triangle-right"),

@@ -22,6 +22,7 @@ class Entry:
     marker: str = "hexagon"  # on charts, by Plotly's name
     races: bool = False  # whether it is in the race that the Carry page opens with
     has_own_page: bool = False  # if not, it is offered on the pages that models share
+    rewrites: bool = False  # whether it shows its working line by line
     is_listed: bool = True  # if not, it is one visitor's own, and no name leads to it
 
     @cached_property
@@ -35,6 +36,11 @@ class Entry:
     @property
     def program(self) -> Program | None:
         return self.maker if isinstance(self.maker, Program) else None
+
+    @property
+    def has_paper(self) -> bool:
+        """Whether the carry player can draw its working."""
+        return self.group != "program" or self.rewrites
 
     @property
     def kind(self) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from explorer import catalog
+from explorer.catalog.advice import why_unanswered
 from explorer.cli.shared import (
     AsJson,
     Digits,
@@ -111,6 +112,8 @@ def run(
         "correct": attempt.correct,
         "seconds": time.perf_counter() - started,
     }
+    if why := why_unanswered(choice.name, choice.domain, question):
+        result["cause"] = why
     print_fields(result, as_json)
 
 

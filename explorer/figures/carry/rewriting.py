@@ -100,9 +100,8 @@ class Rewriting:
         elif kind == "copies":
             caption = f"It copies {shown.removesuffix(t.EQUALS) or 'the equals sign'}"
         elif kind == "scratch" and tokens:
-            self.heading = (
-                tokens[0] if tokens[0] in (t.OPENS_SCRATCH, *t.HEADINGS) else self.heading
-            )
+            if tokens[0] in (t.OPENS_SCRATCH, *t.HEADINGS):
+                self.heading = tokens[0]
             is_power = self._read("raises to a power", positions[0] - 1) == 1
             caption = scratch_caption(self.heading, tokens[0], "".join(tokens[1:]), is_power)
         elif self._read("is in a line after scratch work", positions[0] - 1) == 1:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from cachetools import LRUCache, cached
 
 from explorer import catalog
 from explorer.catalog import Settings
+from explorer.catalog.advice import why_unanswered
 from explorer.problems.domain import Question
 from explorer.refusal import Refusal
 from explorer.sizes import FLOAT_BYTES
@@ -80,6 +82,15 @@ def load_compiled(settings: Settings) -> "CompiledModel":
 def read(settings: Settings, typed: str) -> Question:
     """A refusal suggests only a model that the app can load."""
     return catalog.read(settings.name, settings.domain, settings.values, typed, MEMORY_CAP)
+
+
+def why_no_answer(settings: Settings, typed: str) -> str:
+    """For a problem that the model is given, but must answer with `?`. Else nothing."""
+    with suppress(Refusal):
+        return why_unanswered(
+            settings.name, settings.domain, settings.domain.read(typed), MEMORY_CAP
+        )
+    return ""
 
 
 @cached(_traces, condition=threading.Condition())

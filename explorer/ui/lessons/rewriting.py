@@ -48,10 +48,8 @@ def bill() -> None:
         attempt, tokens = asked(levels)
         verdict = "✓" if attempt.correct else "✗"
         sizes = {"Levels": levels, "Layers": layers(), "Tokens": tokens}
-        rows.append(
-            sizes
-            | {"Layers run": f"{layers() * tokens:,}", "Answer": f"{attempt.answer} {verdict}"}
-        )
+        sizes["Layers run"] = layers() * tokens
+        rows.append({**sizes, "Answer": f"{attempt.answer} {verdict}"})
     st.table(rows, hide_index=True)
     st.caption(f"Three levels are `{nested(3)}`. One model answered every row, just now.")
 

@@ -28,7 +28,7 @@ def show_race() -> None:
             st.pills,
             "Runners",
             "runners",
-            [name for name in pickable() if catalog.entry(name).group != "program"],
+            [name for name in pickable() if catalog.entry(name).has_paper],
             [entry.name for entry in catalog.entries() if entry.races],
             plain,
             wrap=True,
@@ -70,8 +70,10 @@ def race(names: Sequence[str], typed: str) -> tuple[list[PaperStory], dict[str, 
     width = parse_problem(typed).width
     stories, absent = [], {}
     for name in names:
+        # The width of `expression` must hold the answer too.
+        digits = 2 * width if catalog.entry(name).rewrites else width
         try:
-            stories.append(story_of(settings_for(name, digits=width), typed))
+            stories.append(story_of(settings_for(name, digits=digits), typed))
         except Refusal as refusal:
             absent[name] = str(refusal)
     return stories, absent

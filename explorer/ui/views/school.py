@@ -5,20 +5,27 @@ import time
 import streamlit as st
 
 from explorer.catalog import settings_for
+from explorer.catalog.advice import takes
 from explorer.figures.measured.working import marked_steps
 from explorer.problems.school.checker import mark
 from explorer.problems.school.families import WHOLE_DIGITS, Product, SchoolProblem, Sum
+from explorer.problems.school.parser import parse
 from explorer.problems.school.sampling import split_of
+from explorer.refusal import Refusal
 from explorer.training.school import SchoolTask
 from explorer.training.school_results import known_mistakes
 from explorer.ui.backend import models
+from explorer.ui.backend.stories import story_of
 from explorer.ui.shell.link import link
 from explorer.ui.shell.messages import plain
 from explorer.ui.streaming import stream_attempt
+from explorer.ui.widgets.carry import play
 from explorer.ui.widgets.problem_box import show_answer
 from explorer.ui.widgets.text_box import box_with_examples
 
 TRAINED, COMPILED = settings_for(SchoolTask.name), settings_for("scratchpad", WHOLE_DIGITS)
+EXPRESSION = settings_for("expression")
+UNTAUGHT = "(-3)^2 - 7/2"
 DOMAIN = SchoolTask().domain
 SLOW_MOTION_SECONDS = 0.06  # a token
 
@@ -26,8 +33,18 @@ SLOW_MOTION_SECONDS = 0.06  # a token
 def school_box() -> str:
     """What the user typed. It is kept apart, as the other pages could not read most of these."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        examples = {example: example for example in DOMAIN.examples}
+        examples = {example: example for example in (*DOMAIN.examples, UNTAUGHT)}
         return box_with_examples("School problem", "school", examples, width=260)
+
+
+def read_for_both(typed: str) -> SchoolProblem | Refusal:
+    """The trained model's problem or, if only `expression` takes it, why the other does not."""
+    try:
+        return parse(typed)
+    except Refusal as refusal:
+        if not takes(EXPRESSION, typed):
+            models.read(TRAINED, typed)  # which refuses it again, with advice
+        return refusal
 
 
 def offer_mistake() -> None:
@@ -60,18 +77,20 @@ def stream_working(problem: SchoolProblem, slowly: bool = False) -> None:
         show_answer(attempt)
 
 
-def show_compiled(problem: SchoolProblem) -> None:
-    if not isinstance(problem, Sum | Product):
-        st.markdown("It was built for one `+`, `-` or `*` on whole numbers, so it sits this out.")
-        return
-    loaded = models.load(COMPILED)
-    attempt = loaded.model.ask(problem.text)
+def show_expression(typed: str) -> None:
+    attempt = models.run(EXPRESSION, typed).attempt
     show_answer(attempt, "The compiled answer")
-    st.code(attempt.question.prompt + attempt.written, language=None, wrap_lines=True)
+    play([story_of(EXPRESSION, typed)], "school-player")
     st.markdown(
-        f"A digit and a [carry] for each column, ones first. Its {loaded.parameters:,} parameters "
-        "were worked out by the compiler, not learnt, so it is exact."
+        f"Its {models.load(EXPRESSION).parameters:,} parameters were worked out by the compiler, "
+        "not learnt. It is exact, and it takes expressions of any shape."
     )
+
+
+def show_columns(problem: Sum | Product) -> None:
+    attempt = models.load(COMPILED).model.ask(problem.text)
+    st.code(attempt.question.prompt + attempt.written, language=None, wrap_lines=True)
+    st.markdown("The compiled `scratchpad` writes a digit and a [carry] a column, ones first.")
 
 
 def _take_mistake() -> None:

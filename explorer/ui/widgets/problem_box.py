@@ -3,6 +3,7 @@
 import streamlit as st
 
 from explorer.problems.domain import Attempt
+from explorer.ui.backend import models
 from explorer.ui.shell.link import link
 from explorer.ui.shell.messages import plain
 from explorer.ui.shell.shared_state import PROBLEM, shared
@@ -26,6 +27,8 @@ def problem_box() -> str:
         hint = f"Type one, such as {labels[examples[0]]}" if examples else None
         st.text_input("Problem", problem, key=key, placeholder=hint, width=300, **BOX)
         offer_examples(PROBLEM, labels, problem, lambda e: state.choose_example(examples.index(e)))
+    if why := models.why_no_answer(state.settings, problem):
+        st.info(plain(why), icon=":material/help:")
     return problem
 
 
