@@ -4,7 +4,8 @@ expression of up to three one-digit operands. It takes about 25 minutes of one c
 One pass over a draft shows that greedy decoding writes it, and its answer is compared with
 `fractions.Fraction`. Progress is kept in the file that is named, so the run can be resumed:
 
-    python benchmarks/expression_exactness.py progress.json
+    python benchmarks/expression_exactness.py seeded seeded.json
+    python benchmarks/expression_exactness.py one-digit one-digit.json
 """
 
 import hashlib
@@ -44,7 +45,7 @@ MIX = {
 }
 
 
-def expressions() -> Iterator[tuple[str, str]]:
+def seeded() -> Iterator[tuple[str, str]]:
     seen: set[str] = set()
     for family, count in MIX.items():
         random, wanted = Random(f"{family} {SEED}"), len(seen) + count
@@ -52,7 +53,10 @@ def expressions() -> Iterator[tuple[str, str]]:
             if (text := FAMILIES[family](random, DIGITS)) not in seen:
                 seen.add(text)
                 yield family, text
-    yield from (("one-digit operands", text) for text in one_digit_expressions())
+
+
+def one_digit() -> Iterator[tuple[str, str]]:
+    return (("one-digit operands", text) for text in one_digit_expressions())
 
 
 @torch.inference_mode()
@@ -89,7 +93,7 @@ def outcome(question: Question, follows: bool) -> str:
     return f"? ({working.cause})" if working.cause else "right"
 
 
-def main(file: Path) -> None:
+def main(expressions: Iterator[tuple[str, str]], file: Path) -> None:
     torch.set_num_threads(1)
     model, domain = load("expression", DIGITS), ExpressionDomain(DIGITS)
     weights = b"".join(weight.numpy().tobytes() for weight in model.llama.parameters())
@@ -98,7 +102,7 @@ def main(file: Path) -> None:
     if state["weights"] != fresh["weights"]:
         sys.exit(f"{file} is for other weights; name a new file.")
     outcomes = Counter(state["outcomes"])
-    waiting = islice(expressions(), state["done"], None)
+    waiting = islice(expressions, state["done"], None)
     while chunk := list(islice(waiting, CHUNK)):
         started = time.process_time()
         questions = [domain.question(text) for _, text in chunk]
@@ -113,4 +117,4 @@ def main(file: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main({"seeded": seeded, "one-digit": one_digit}[sys.argv[1]](), Path(sys.argv[2]))

@@ -29,12 +29,13 @@ def read(
 
 
 def why_unanswered(
-    name: str, domain: Domain, question: Question, memory_cap: int = MEMORY_CAP
+    name: str, domain: Domain, chosen: Values, question: Question, memory_cap: int = MEMORY_CAP
 ) -> str:
     """Why the true answer is `?`, and what would help. Nothing, if there is an answer."""
     if question.expected != NO_ANSWER:
         return ""
-    return f"{domain.why_no_answer(question)} {advice(name, domain, question.text, memory_cap)}".strip()
+    way_out = advice(name, domain, chosen, question.text, memory_cap)
+    return f"{domain.why_no_answer(question)} {way_out}".strip()
 
 
 def advice(

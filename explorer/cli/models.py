@@ -112,7 +112,7 @@ def run(
         "correct": attempt.correct,
         "seconds": time.perf_counter() - started,
     }
-    if why := why_unanswered(choice.name, choice.domain, question):
+    if why := why_unanswered(choice.name, choice.domain, settings, question):
         result["cause"] = why
     print_fields(result, as_json)
 

@@ -7,7 +7,7 @@ def ask(visitor, typed):
     box.press("Enter")
 
 
-def test_working_is_marked_beside_the_truth_and_the_compiled_scratchpad(visitor):
+def test_working_is_marked_beside_the_truth_and_the_compiled_models(visitor):
     page = visitor.open("Scratchpad", school="25 × 14")
     expect(page.get_by_test_id("stMetricValue")).to_have_text(["350"] * 4)
     expect(page.locator(".working .right")).to_have_count(4)
@@ -17,9 +17,13 @@ def test_working_is_marked_beside_the_truth_and_the_compiled_scratchpad(visitor)
     ask(visitor, "3/4 / 2/5")
     expect(page.get_by_text("Read as")).to_contain_text("3/4÷2/5")
     expect(page.locator(".working .unmarked")).to_have_count(1)  # the line being written
-    expect(page.get_by_test_id("stMetricValue")).to_have_text(["15/8"] * 2)
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(["15/8"] * 4)
 
-    ask(visitor, "3/4/2/5")
+    ask(visitor, "(-3)^2 - 7/2")
+    expect(page.get_by_text("It was never taught this.")).to_be_visible()
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(["11/2"] * 2)
+
+    ask(visitor, "3 ÷ 4/2")
     expect(page.get_by_role("alert")).to_contain_text("ambiguous")
 
 

@@ -1,5 +1,6 @@
 """The working against Python's own arithmetic, and the weights against the working."""
 
+import json
 import re
 from fractions import Fraction
 from itertools import cycle, islice, product
@@ -8,6 +9,7 @@ from random import Random
 import pytest
 
 from explorer import load
+from explorer.cli import main
 from explorer.compiler.interpret import complete
 from explorer.problems.expression import tokens
 from explorer.problems.expression.domain import ExpressionDomain
@@ -23,6 +25,7 @@ from explorer.problems.school.domain import SchoolDomain
 from explorer.runtime.drafts import follows_drafts
 from explorer.runtime.generate import generate
 from explorer.runtime.verify import verify
+from explorer.ui.lessons import rewriting
 from explorer.vocabulary import END
 
 DOMAIN = ExpressionDomain(12)
@@ -134,9 +137,9 @@ def test_no_answer_has_a_cause(model, text, cause):
     [
         "2*(3+4*5)=2*(3+20)=2*23=46",
         "2*-(3+4)=2*(-7)=-14",
-        "9716/28=[9716⁄28;gcd:28⟌97→3r13↓1→34r19↓6→347r0]=347",
-        "6/4=[6⁄4;gcd:4⟌6→1r2⟌4→2r0;top:2⟌6→3r0;bottom:2⟌4→2r0;so:3⁄2]=3/2",
-        "0.3/0.4=[3⁄4;gcd:4⟌3→0r3⟌4→1r1;ends:4,2,1;decimal:1.5⁄2,0.75⁄1]=0.75",
+        "9716/28=[9716⁄28;gcd:28┌97→3r13↓1→34r19↓6→347r0]=347",
+        "6/4=[6⁄4;gcd:4┌6→1r2┌4→2r0;top:2┌6→3r0;bottom:2┌4→2r0;so:3⁄2]=3/2",
+        "0.3/0.4=[3⁄4;gcd:4┌3→0r3┌4→1r1;ends:4,2,1;decimal:1.5⁄2,0.75⁄1]=0.75",
         "9^13=[1,9,81,729,6561,59049,531441,4782969,43046721,387420489,3486784401,31381059609,"
         "282429536481,…=?",
     ],
@@ -156,7 +159,7 @@ def test_the_working_token_by_token(model, text):
         ("1+1=2*(3=", "?"),
         ("1+1=1⁄0*2=", "?"),
         ("1+1=1.5⁄2*2=", "?"),
-        ("97/4=[97⁄4;gcd:4⟌9→2r0↓", "7→21r3⟌4→1r1]=97/4"),
+        ("97/4=[97⁄4;gcd:4┌9→2r0↓", "7→21r3┌4→1r1]=97/4"),
         ("2^4=[1,2,5,", "10,20]=20"),
     ],
 )
@@ -244,6 +247,19 @@ def test_it_takes_what_the_trained_scratchpad_takes():
             assert answer == int(division[1]) + Fraction(int(division[2]), divisor)
         else:
             assert answer == Fraction(question.expected), question.text
+
+
+def test_the_lesson_is_true_of_the_model():
+    assert rewriting.outcome().choice == rewriting.SAME
+    assert all(rewriting.asked(levels)[0].correct for levels in rewriting.LEVELS)
+
+
+def test_the_command_says_why_there_is_no_answer(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["run", "expression", "999999999999+1", "--json"])
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["answer"] == "?"
+    assert printed["cause"].endswith("Try expression at a width of 13.")
 
 
 def test_the_last_position_leaves_just_enough_room(model):

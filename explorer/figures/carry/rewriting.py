@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 NOTICE = (
     "The box marks the operation that the model has chosen. A **solid** arc is its attention "
     "copying a token, and a **dashed** one is its attention fetching a number to work with. "
-    "In scratch work, `4⟌9→2r1` reads “4 into 9 goes 2, remainder 1”."
+    "In scratch work, `4┌9→2r1` reads “4 into 9 goes 2, remainder 1”."
 )
 COPIED = "copied token"
 FACTORS = tuple(f"{factor}, pair 0" for factor in "ABCD")
@@ -74,7 +74,7 @@ class Rewriting:
                 kind = "scratch"
                 run += token not in f"{t.DIGITS}.-{t.DITTO}{t.EQUALS}"
             elif token != END or not kind:
-                kind = "copies" if self._read("copies a token", at) == 1 else "result"
+                kind = "copies" if self._copies(position) else "result"
                 run += self.text[at] == t.EQUALS
             yield (kind, run), position
 
@@ -116,7 +116,7 @@ class Rewriting:
     def _arcs(self, positions: list[int]) -> Iterator[Arc]:
         worked = []
         for position in positions:
-            if self._read("copies a token", position - 1) == 1 and self.text[position] != END:
+            if self._copies(position):
                 source = self.looks[COPIED][position - 1]
                 yield Arc("copies", source, source, position)
             elif self.text[position] in t.DIGITS:
@@ -126,6 +126,10 @@ class Rewriting:
             for last in sorted({self.looks[name][position - 1] for name in FACTORS} - {0}):
                 first = min(self._read("position before the number", last) + 1, last)
                 yield Arc("reads", first, last, position)
+
+    def _copies(self, position: int) -> bool:
+        is_fixed = self._read("writes a fixed mark", position - 1) == 1
+        return self._read("copies a token", position - 1) == 1 and not is_fixed
 
     def _attended(self, name: str) -> list[int]:
         """At each token, where the head that writes this node puts most of its attention."""

@@ -10,7 +10,7 @@ function sheetBoxes(page, tokens) {
     if (token === "=") line = make(page, "div", tokens[index + 1] === "[" ? "line scratch" : "line");
     else if (token.startsWith(";")) line = make(page, "div", "line scratch");
     const kind = token === "=" ? "equals" : token.startsWith(";") ? "heading" : "";
-    const text = token === END ? "" : kind === "heading" ? token.slice(1) : token;
+    const text = token === END ? "" : kind === "heading" ? token.slice(1) : token.replace("⁄", "/");
     const box = make(line, "span", kind, text);
     Object.assign(box.dataset, { position: index + 1, token });
     boxes.push(box);

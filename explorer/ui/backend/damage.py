@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from cachetools import LRUCache, cached
@@ -20,6 +20,7 @@ from explorer.ui.backend.stories import story_in
 from explorer.ui.backend.worker import Tell
 
 PROBLEMS_BETWEEN_REPORTS = 100
+SPARE_TOKENS = 200
 _COPIES = threading.Semaphore(3)  # each may be as large as the model
 
 
@@ -81,6 +82,9 @@ def damaged_by(damage: Damage, model: Model) -> Model:
 
 
 def _attempt_again(model: Model, intact: list[Attempt], damage: Damage) -> list[Attempt]:
+    """A damaged model may never stop, and a whole context would take a minute to write."""
+    longest = max(len(attempt.written) for attempt in intact)
+    model = replace(model, max_new_tokens=min(model.max_new_tokens, 2 * longest + SPARE_TOKENS))
     if isinstance(damage, EditToken):
         return each_with_token_edited(model, intact, damage.index, damage.token)
     return model.attempt([attempt.question for attempt in intact])

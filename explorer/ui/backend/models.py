@@ -87,9 +87,9 @@ def read(settings: Settings, typed: str) -> Question:
 def why_no_answer(settings: Settings, typed: str) -> str:
     """For a problem that the model is given, but must answer with `?`. Else nothing."""
     with suppress(Refusal):
-        return why_unanswered(
-            settings.name, settings.domain, settings.domain.read(typed), MEMORY_CAP
-        )
+        domain = settings.domain
+        question = domain.read(typed)
+        return why_unanswered(settings.name, domain, settings.values, question, MEMORY_CAP)
     return ""
 
 

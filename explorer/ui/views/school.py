@@ -42,7 +42,7 @@ def read_for_both(typed: str) -> SchoolProblem | Refusal:
     try:
         return parse(typed)
     except Refusal as refusal:
-        if not takes(EXPRESSION, typed):
+        if not takes(typed, EXPRESSION):
             models.read(TRAINED, typed)  # which refuses it again, with advice
         return refusal
 
