@@ -1,4 +1,4 @@
-"""Time `expression`: compiling it, asking it, and the Carry page from a typed problem to its picture.
+"""Time `expression`: compiling it, asking it, and from a problem typed on a page to its picture.
 
 python -m benchmarks.expression_speed
 """
