@@ -63,3 +63,12 @@ def test_the_paper_is_drawn_in_order_and_its_rows_swap_only_when_told(visitor):
     expect(page.locator(".cell.left span")).to_have_text(["1", "0", "0"])
     expect(page.locator(".cell.right span")).to_have_text(["1"])
     expect(page.locator(".note")).to_be_visible()
+
+
+def test_the_race_takes_the_problem_just_typed_and_asks_for_runners(visitor):
+    page = visitor.open("Carry", runners="")
+    visitor.type_problem("57*9")
+    page.get_by_role("tab", name="Race").click()
+    expect(page.get_by_text("Choose a runner")).to_be_visible()
+    page.get_by_role("button", name="lookup").click()
+    expect(page.locator(".lane .prompt")).to_have_text("57*9=")

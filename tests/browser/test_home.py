@@ -72,3 +72,38 @@ def test_a_plus_sign_typed_into_a_link_is_a_plus_sign(visitor):
 def test_a_bad_value_for_one_page_is_explained_too(visitor):
     visitor.page.goto(f"{visitor.address}/Scaling?view=Budget&layers=1000000")
     expect(visitor.page.get_by_test_id("stToast")).to_contain_text("layers '1000000' was ignored")
+
+
+def test_a_reload_changes_neither_a_missing_example_nor_a_refused_problem(visitor):
+    page = visitor.open(model="lookup")
+    width, alert = page.get_by_role("slider", name="Width in digits"), page.get_by_role("alert")
+    width.press("ArrowRight")
+    visitor.expect_link(digits="3", problem=None)
+    page.reload()
+    expect(alert).to_contain_text("projected")
+    width.press("ArrowLeft")
+    expect(metric(page, "The model's answer")).to_have_text("143")
+
+    visitor.type_problem("12 34")
+    visitor.expect_link(problem="12 34")
+    page.reload()
+    expect(page.get_by_label("Problem", exact=True)).to_have_value("12 34")
+    expect(alert).to_be_visible()
+
+
+def test_a_program_has_its_own_settings_and_no_others(visitor):
+    page = visitor.open(digits=4, problem="1234*5")
+    sidebar = page.get_by_test_id("stSidebar")
+    sidebar.get_by_text("sort", exact=True).click()
+    expect(metric(page, "The model's answer")).to_have_text("1134")
+    expect(sidebar.get_by_role("slider")).to_have_count(0)
+    sidebar.get_by_label("Longest problem", exact=True).fill("2000")
+    page.keyboard.press("Enter")
+    visitor.expect_link(model="sort", length="2000", digits=None, ops=None)
+    sidebar.get_by_label("Longest problem", exact=True).fill("2001")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("2,000 symbols, not '2001'")
+
+    sidebar.get_by_text("ripple", exact=True).click()
+    visitor.expect_link(digits="4", problem="1234*5", length=None)
+    expect(page.get_by_role("alert")).to_have_count(0)
