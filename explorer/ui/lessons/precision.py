@@ -16,7 +16,7 @@ from explorer.ui.widgets.exhibits import CHART_HEIGHT, sizes, watch
 
 NAMES = "ripple", "lookahead"
 WIDTHS, ASKED, SUMS = (4, 8, 10, 12, 16), 12, 50
-PACKED, PROBLEM = settings_for("lookahead", ASKED, "+"), "345678912345+154321087655"
+PACKED, PROBLEM = settings_for("lookahead", ASKED, "+"), "386288172151+386288172151"
 CHOICES = BOTH, RIPPLE, LOOKAHEAD, NEITHER = "Both", "Only ripple", "Only lookahead", "Neither"
 
 
