@@ -34,6 +34,10 @@ def conditions(tell):
     return os.getpid(), os.nice(0), os.environ["OMP_NUM_THREADS"]
 
 
+def standard_input(tell):
+    return os.path.samestat(os.fstat(0), os.stat(os.devnull))  # noqa: PTH116
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():
@@ -44,6 +48,11 @@ def wait_until(condition):
 def finished(job):
     wait_until(lambda: not job.live)
     return job
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("CARRYLAB_DATA", str(tmp_path))
 
 
 @pytest.fixture
@@ -58,6 +67,22 @@ def test_work_runs_in_one_warm_process_at_low_priority(queue):
     for _ in range(2):
         result = finished(queue.submit("a", "job", conditions, quick=True)).result
         assert result == (warm, min(19, os.nice(0) + 10), "1")
+
+
+def test_no_thread_waits_on_the_workers_standard_input(queue):
+    """On Windows, that would hang the import of numpy."""
+    assert finished(queue.submit("a", "job", standard_input, quick=True)).result is True
+
+
+def test_the_next_server_knows_which_jobs_were_cut_short(queue):
+    finished(queue.submit("a", "short", partial(give, 1), quick=True))
+    queue.submit("a", "long", until_stopped, quick=False)
+    assert not queue.was_dropped("a", "long")
+    after_restart = JobQueue()
+    asked = [("a", "long"), ("a", "short"), ("b", "long")]
+    assert [after_restart.was_dropped(*each) for each in asked] == [True, False, False]
+    after_restart.forget("a", "long")
+    assert not after_restart.was_dropped("a", "long")
 
 
 def test_long_jobs_wait_in_line_and_a_quick_one_goes_past(queue):
