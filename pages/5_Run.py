@@ -9,7 +9,7 @@ from explorer.ui.shell.frame import open_page
 from explorer.ui.shell.messages import refusals
 from explorer.ui.shell.visitor import remember_visitor
 from explorer.ui.views.tokens import show_tokens
-from explorer.ui.widgets.downloads import offer_checkpoint
+from explorer.ui.widgets.downloads import offer_checkpoint, offer_gguf
 from explorer.ui.widgets.problem_box import problem_box
 from explorer.ui.widgets.verify_panel import verify_panel
 
@@ -66,5 +66,6 @@ if download.open:
         )
         with st.spinner("Compiling…"):
             offer_checkpoint(settings)
+            offer_gguf(settings)
 
 QUEUE.warm(quick=True)  # last, so that it never delays the first answer

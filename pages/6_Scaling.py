@@ -8,6 +8,7 @@ from explorer.ui.shell.frame import open_page
 from explorer.ui.shell.messages import plain, refusals
 from explorer.ui.views.scaling import show_budget, show_curves, show_stages
 from explorer.ui.views.scaling_measured import show_latency, show_trained
+from explorer.ui.views.scaling_precision import show_precision
 
 ABOUT_CALCULATORS = {
     "Layers": "`ripple` needs **a layer for every column** that its carry crosses. The others "
@@ -18,6 +19,8 @@ ABOUT_CALCULATORS = {
     "problem**; `lookahead` grows wide when it has to multiply.",
     "Parameters": "Dense parameters count every weight that is stored, and **most are zeros**. "
     "The non-zero ones, drawn to the same scale, do all the work.",
+    "Bytes": "Four for each parameter in float32, and **two in 16 bits**, which need more "
+    "parameters. The Precision view sets the formats side by side.",
     "Tokens": "The most that an answer can take, its end token included. `scratchpad` **writes "
     "its working** first. Where the others write alike, their curves lie one inside the other.",
     "Steps": "Every token passes through every layer, one after another. This is **what "
@@ -33,8 +36,8 @@ settings = open_page(
     "What larger problems cost. These are constructions, not lower bounds: cheaper ones may exist.",
 )
 rivals = rivals_of(settings)
-curves, stages, budget, latency, trained = linked.views(
-    "Curves", "By stage", "Budget", "Latency", "Trained"
+curves, stages, precision, budget, latency, trained = linked.views(
+    "Curves", "By stage", "Precision", "Budget", "Latency", "Trained"
 )
 
 if curves.open:
@@ -52,6 +55,10 @@ if stages.open:
             "**Padding** is the neurons and heads that a layer has only because another layer "
             "needs them. Widths are each stage's peak; the other measures add up."
         )
+
+if precision.open:
+    with precision, refusals():
+        show_precision(settings, rivals)
 
 if budget.open:
     with budget, refusals():

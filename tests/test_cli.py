@@ -155,3 +155,15 @@ def test_resuming_never_replaces_a_finished_model(carrylab):
     carrylab("export", "trained-adder", "--out", "out")
     arguments = "train", "trained-adder", "--out", "out", "--resume", "--force"
     assert "cannot be resumed" in carrylab(*arguments, status=2)
+
+
+def test_every_command_takes_a_precision(carrylab):
+    narrow = "--digits", "2", "--precision", "bfloat16", "--json"
+    row = carrylab("scaling", "ripple", *narrow)[-1]
+    assert (row["precision"], row["weight_bytes"]) == ("bfloat16", 2 * row["parameters"])
+    assert carrylab("compile", "ripple", *narrow)["parameters"] == row["parameters"]
+    assert carrylab("verify", "ripple", "--samples", "9", *narrow)["correct"] == 9
+    assert "model.gguf" in carrylab("export", "ripple", "--out", "out", "--gguf", *narrow)["files"]
+    assert carrylab("run", "out", "99*99", *narrow)["answer"] == "9801"
+    for command in ("scaling", "compile"):
+        assert "float16 bfloat16" in carrylab(command, "ripple", "--precision", "int8", status=2)

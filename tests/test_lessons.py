@@ -16,7 +16,7 @@ from explorer.runtime.trace import trace
 from explorer.scaling.budget import Budget, reach
 from explorer.scaling.costs import cost_of
 from explorer.ui.backend import models
-from explorer.ui.lessons import cups, tokens
+from explorer.ui.lessons import cups, precision, tokens
 from explorer.ui.views.lesson import all_lessons
 from explorer.ui.widgets.exhibits import sizes
 
@@ -67,6 +67,11 @@ def test_rounding_spoils_lookahead_after_its_signals_and_not_before():
     at, nodes = exact.writing_positions[0], model.plan.graph.nodes
     spoilt = [node for node in nodes if exact[node.name][at] != rough[node.name][at]]
     assert min(spoilt, key=lambda node: model.plan.homes[node].written).stage == "carry"
+
+
+def test_compiling_for_bfloat16_mends_what_the_cast_breaks():
+    assert precision.rounded_scores("lookahead")[precision.ASKED] < precision.SUMS
+    assert precision.compiled_score() == precision.SUMS
 
 
 def test_registers_show_the_activations_and_so_any_damage():

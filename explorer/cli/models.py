@@ -121,6 +121,7 @@ def export(
     model: ModelName,
     out: Out,
     onnx: Annotated[bool, typer.Option("--onnx", help="Add model.onnx and vocab.json.")] = False,
+    gguf: Annotated[bool, typer.Option("--gguf", help="Add model.gguf, for llama.cpp.")] = False,
     float16: Annotated[
         bool, typer.Option("--float16", help="Store a trained model's weights in half the bytes.")
     ] = False,
@@ -142,5 +143,5 @@ def export(
         import_runtime()
         from explorer.runtime.checkpoint import write
 
-        files = write(choice.load(), new, float16=float16, onnx=onnx)
+        files = write(choice.load(), new, float16=float16, onnx=onnx, gguf=gguf)
     print_fields({"folder": str(out), "files": files}, as_json)

@@ -54,6 +54,11 @@ _STAGES = {
     "write the answer": GREEN,
     "padding": PALE_GREY,
 }
+_FORMATS = {
+    "float32": (GREY, "octagon"),
+    "float16": (TEAL, "pentagon"),
+    "bfloat16": (PURPLE, "star"),
+}
 
 
 def stage_colour(stage: str) -> str:
@@ -61,8 +66,12 @@ def stage_colour(stage: str) -> str:
 
 
 def model_colour(name: str) -> str:
+    if name in _FORMATS:
+        return _FORMATS[name][0]
     return catalog.entry(name).colour if name in catalog.names() else spare_colour(name)
 
 
 def model_marker(name: str) -> str:
+    if name in _FORMATS:
+        return _FORMATS[name][1]
     return catalog.entry(name).marker if name in catalog.names() else "hexagon"

@@ -15,7 +15,7 @@ from transformers import GenerationConfig, LlamaConfig, LlamaForCausalLM, PreTra
 
 from explorer import vocabulary as tokens
 from explorer.refusal import Refusal
-from explorer.runtime.checkpoint_files import MAP, require_onnx, staged_checkpoint
+from explorer.runtime.checkpoint_files import GGUF, MAP, require_onnx, staged_checkpoint
 from explorer.runtime.compiled import assemble
 from explorer.runtime.folders import read_whole
 from explorer.runtime.manifest import (
@@ -40,14 +40,21 @@ def save(
     force: bool = False,
     float16: bool = False,
     onnx: bool = False,
+    gguf: bool = False,
 ) -> list[str]:
     """Write the checkpoint, and return its files' names. Other files in the folder stay."""
     with staged_checkpoint(Path(folder), force) as new:
-        return write(model, new, float16=float16, onnx=onnx)
+        return write(model, new, float16=float16, onnx=onnx, gguf=gguf)
 
 
-def write(model: Model, new: Path, *, float16: bool = False, onnx: bool = False) -> list[str]:
+def write(
+    model: Model, new: Path, *, float16: bool = False, onnx: bool = False, gguf: bool = False
+) -> list[str]:
     """Fill an empty staging folder, and return its files' names."""
+    if gguf:
+        from explorer.runtime.gguf_export import write_gguf
+
+        write_gguf(model, new / GGUF)
     stored = weights(model.llama, "float16" if float16 else model.precision)
     save_file(stored, new / WEIGHTS, metadata={"format": "pt"})
     if model.has_map:
@@ -60,7 +67,7 @@ def write(model: Model, new: Path, *, float16: bool = False, onnx: bool = False)
     adapt_to_transformers_4(new)
     described = model.name, model.vocabulary, model.domain, model.max_new_tokens
     Manifest(*described, model.precision).write(new)
-    (new / "README.md").write_text(model_card(model), encoding="utf-8")
+    (new / "README.md").write_text(model_card(model, gguf), encoding="utf-8")
     (new / WEIGHTS).chmod((new / MANIFEST).stat().st_mode)  # safetensors makes it private
     if onnx:
         require_onnx()

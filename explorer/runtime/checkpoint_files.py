@@ -9,10 +9,10 @@ from explorer.refusal import Refusal
 from explorer.runtime.folders import staged
 from explorer.runtime.manifest import MANIFEST
 
-MAP = "map.json"
+MAP, GGUF = "map.json", "model.gguf"
 ONNX_GRAPH, ONNX_VOCABULARY = "model.onnx", "vocab.json"
 # They describe the weights, so a write that does not bring them anew removes them.
-OPTIONAL_FILES = (MAP, ONNX_GRAPH, ONNX_VOCABULARY)
+OPTIONAL_FILES = (MAP, GGUF, ONNX_GRAPH, ONNX_VOCABULARY)
 
 
 def staged_checkpoint(folder: Path, force: bool) -> AbstractContextManager[Path]:

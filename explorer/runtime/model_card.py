@@ -1,6 +1,10 @@
 """The README of a checkpoint folder."""
 
+import shlex
+
+from explorer.runtime.checkpoint_files import GGUF
 from explorer.runtime.generate import generate
+from explorer.runtime.half_cache import TRIED
 from explorer.runtime.model import Model
 from explorer.vocabulary import END
 
@@ -22,12 +26,22 @@ from transformers import pipeline
 ```
 
 {prompts}
-{about_map}
+{about_map}{about_gguf}
 ## Limits
 
 - Context: {context} tokens of prompt, counting the `<s>` that the tokenizer puts first.
 - It writes at most {max_new_tokens} tokens. Decode greedily, in {precision}.
 {formats}"""
+IN_LLAMA_CPP = """
+## llama.cpp
+
+```sh
+{command}
+```
+
+It needs no other flag. The chat programs wrap a prompt in a template, so use this one, or the
+server's `/completion`. Do not quantise the file. {checked}
+"""
 FORMATS = {
     "float32": "float32 only: a cast to 16 bits breaks them",
     "float16": "float16 only. Keep the `dtype` above: without it, transformers 4 loads float32",
@@ -35,7 +49,7 @@ FORMATS = {
 }
 
 
-def model_card(model: Model) -> str:
+def model_card(model: Model, gguf: bool = False) -> str:
     config, domain = model.llama.config, model.domain
     opening = domain.tool.opening if domain.tool else ""
     prompt = domain.read(domain.examples[0]).prompt + opening
@@ -50,6 +64,7 @@ def model_card(model: Model) -> str:
         formats=f"- The weights are exact in {FORMATS[model.precision]}.\n" if is_exact else "",
         prompts=about_prompts(model),
         about_map=about_map(model),
+        about_gguf=about_gguf(model, prompt) if gguf else "",
         context=config.max_position_embeddings - model.max_new_tokens,
         max_new_tokens=model.max_new_tokens,
     )
@@ -58,6 +73,20 @@ def model_card(model: Model) -> str:
 def pipeline_call(model: Model, folder: str, prompt: str) -> str:
     dtype = "" if model.precision == "float32" else f', dtype="{model.precision}"'
     return f'pipeline("text-generation", model="{folder}"{dtype})({prompt!r})[0]["generated_text"]'
+
+
+def llama_cpp_command(file: str, prompt: str) -> str:
+    return shlex.join(["llama-completion", "-m", file, "-p", prompt])
+
+
+def about_gguf(model: Model, prompt: str) -> str:
+    checked = (
+        "It is the same graph in float32, compiled for heads that stay exact in a 16-bit cache."
+        if model.is_compiled
+        else f"A 16-bit cache can tip a close call. With one, the model kept every right answer to "
+        f"its examples and to {TRIED} seeded problems; nothing else was checked."
+    )
+    return IN_LLAMA_CPP.format(command=llama_cpp_command(GGUF, prompt), checked=checked)
 
 
 def about_map(model: Model) -> str:

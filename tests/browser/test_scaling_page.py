@@ -64,3 +64,20 @@ def test_programs_are_set_against_their_rivals_and_tracr(visitor):
     page = visitor.open("Scaling", model="sort", measure="Parameters", other="true")
     expect(page.locator(".legendtext")).to_have_text(["sort", "Tracr sort (measured)"])
     expect(page.get_by_text("answers in one pass")).to_be_visible()
+
+
+def test_the_sidebars_precision_reaches_the_planner_and_the_downloads(visitor):
+    page = visitor.open("Scaling", view="Precision", model="lookahead", digits=4)
+    sizes = catalog.calculator("lookahead").sizes(4, precision="bfloat16")
+    row = page.get_by_role("row").filter(has_text="bfloat16")
+    expect(row).to_contain_text(f"{sizes.weight_bytes:,}")
+    page.get_by_test_id("stSidebar").get_by_text("bfloat16").click()
+    visitor.expect_link(precision="bfloat16")
+    page.get_by_role("tab", name="Budget").click()
+    expect(page.get_by_role("row").filter(has_text="lookup")).to_contain_text("more precision")
+    visitor.go_to("Run")
+    page.get_by_role("tab", name="Download").click()
+    expect(page.get_by_text('dtype="bfloat16"')).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download for llama.cpp").click()
+    assert download.value.path().read_bytes().startswith(b"GGUF")

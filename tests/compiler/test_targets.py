@@ -22,6 +22,9 @@ from explorer.vocabulary import START_ID, Vocabulary
 
 VOCABULARY = Vocabulary(tuple("0123456789"))
 both = pytest.mark.parametrize("target", [FLOAT16, BFLOAT16], ids=lambda target: target.name)
+every_coarse_target = pytest.mark.parametrize(
+    "target", [FLOAT16, BFLOAT16, LLAMA_CPP], ids=["float16", "bfloat16", "llama.cpp"]
+)
 
 
 def begin(target):
@@ -36,7 +39,7 @@ class Scores:
     def __init__(self, target):
         g, x = begin(target)
         self.mark = g.let("mark", x > 0)
-        self.graph, self.dtype = g.finish(self.mark, 1, 1), getattr(torch, target.name)
+        self.graph, self.dtype = g.finish(self.mark, 1, 1), getattr(torch, target.dtype)
         design = self.graph.head_design
         rope = {"rope_type": "default", "rope_theta": design.rope_theta}
         rotary = LlamaRotaryEmbedding(LlamaConfig(head_dim=design.width, rope_parameters=rope))
@@ -59,30 +62,37 @@ class Scores:
         query, key = apply_rotary_pos_emb(
             *map(project, query_and_key(look, self.graph)), *self.turns
         )
+        if self.graph.target == LLAMA_CPP:
+            query, key = query.half(), key.half()
         products = query[0, 0].float() @ key[0, 0].float().T
         both = torch.stack([products / 4, (products.to(self.dtype) / 4).float()])
         assert both.isfinite().all()
         return both
 
 
-@both
+@every_coarse_target
 def test_every_distance_wins_by_the_gain_at_every_position(target):
     scores = Scores(target)
     future = torch.where(scores.distances < 0, -torch.inf, 0)
-    for distance in range(FURTHEST_BACK + 1):
+    # llama.cpp turns in float32, so these few meet every difference of angles that it can.
+    for distance in (0, 1, 402, FURTHEST_BACK) if target == LLAMA_CPP else range(FURTHEST_BACK + 1):
         seen = scores.of(Back(distance)) + future
         wanted = (scores.places - distance).clamp(min=0).expand(2, -1)[..., None]
         lead = seen.gather(-1, wanted)[..., 0] - seen.scatter(-1, wanted, -torch.inf).amax(-1)
         assert lead.min() >= target.gain, distance
 
 
-@both
+@every_coarse_target
 @pytest.mark.parametrize("latest", [False, True])
 def test_marks_and_distances_score_in_whole_leads(target, latest):
-    scores = Scores(target)
+    scores, context = Scores(target), target.heads.context
     for marked in (0, 1):
         found = scores.of(Marked(scores.mark, latest), marked) / target.gain
-        exact = 256 * marked - scores.distances if latest else 256 * (marked - 1) + scores.distances
+        exact = (
+            context * marked - scores.distances
+            if latest
+            else context * (marked - 1) + scores.distances
+        )
         assert ((found - exact).tril().abs() < 0.01).all()
 
 

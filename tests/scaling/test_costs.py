@@ -52,7 +52,11 @@ def test_the_planner_agrees_with_trying_every_width(calculator):
 
 
 def test_the_planner_at_its_ends():
-    assert reach(ADDER, Budget(80, 10**12, 400), ops="+")[2:] == (cost_of(ADDER, 32, "+"), None, {})
+    assert reach(ADDER, Budget(80, 10**12, 400), ops="+")[2:5] == (
+        cost_of(ADDER, 32, "+"),
+        None,
+        {},
+    )
     nothing = reach(RIPPLE, Budget(1, 1, 1), ops="+")
     assert (nothing.size, list(nothing.lacking)) == (0, ["layers", "parameters", "tokens"])
     projected = reach(LOOKUP, Budget(80, 10**9, 400), ops="+")
@@ -158,3 +162,13 @@ def test_curves_that_coincide_all_show():
     under, over = curves(compiled_series(found), ["max_new_tokens"]).data
     assert under.y == over.y and under.line.width >= over.line.width + 4
     assert all(a > b for a, b in zip(under.marker.size, over.marker.size, strict=True))
+
+
+def test_a_budget_of_fewer_bits_stops_where_the_format_does():
+    lookahead = catalog.calculator("lookahead")
+    found = reach(lookahead, Budget(80, 10**9, 400, "bfloat16"))
+    assert found.is_too_coarse and found.best.values["precision"] == "bfloat16"
+    with pytest.raises(Refusal, match="bfloat16"):
+        lookahead.plan(found.size + 1, precision="bfloat16")
+    narrow, wide = (reach(lookahead, Budget(10, 10**6, 40, p)) for p in ("bfloat16", "float32"))
+    assert 0 < narrow.size < wide.size and not narrow.is_too_coarse

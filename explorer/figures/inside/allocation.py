@@ -67,7 +67,7 @@ def dead_slots(plan: Plan, node: Node) -> range:
 
 def rounding_slots(plan: Plan, node: Node) -> range:
     """Its column holds the large number against which float32 rounds it."""
-    return range(plan.homes[node].claimed, plan.homes[node].written)
+    return range(plan.homes[node].claimed, plan.homes[node].written if node.is_rounded else 0)
 
 
 def _slots(plan: Plan) -> int:

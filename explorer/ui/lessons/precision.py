@@ -1,18 +1,25 @@
 """Paying with precision."""
 
 import threading
+from typing import TYPE_CHECKING
 
+import streamlit as st
 from cachetools import cached
 
 from explorer import catalog
 from explorer.calculators.lookahead import BLOCK
 from explorer.catalog import settings_for
 from explorer.figures.measured.curves import curves
+from explorer.scaling.costs import cost_of
 from explorer.scaling.series import Series
 from explorer.ui.shell.shared_state import query_for
 from explorer.ui.views.lesson import Lesson, Outcome
+from explorer.ui.views.scaling_precision import compare_formats
 from explorer.ui.widgets.charts import show_chart
 from explorer.ui.widgets.exhibits import CHART_HEIGHT, sizes, watch
+
+if TYPE_CHECKING:
+    from explorer.runtime.model import Model
 
 NAMES = "ripple", "lookahead"
 WIDTHS, ASKED, SUMS = (4, 8, 10, 12, 16), 12, 50
@@ -25,12 +32,18 @@ def rounded_scores(name: str) -> dict[int, int]:
     """By width: how many sums the calculator still gets right in bfloat16."""
     from explorer.runtime.intervene import CastToBfloat16, damaged
 
-    scores = {}
-    for digits in WIDTHS:
-        model = damaged(catalog.load(name, digits, "+"), CastToBfloat16())
-        attempts = model.attempt(list(model.domain.sample(SUMS, seed=0)))
-        scores[digits] = sum(bool(attempt.correct) for attempt in attempts)
-    return scores
+    return {d: _score(damaged(catalog.load(name, d, "+"), CastToBfloat16())) for d in WIDTHS}
+
+
+@cached({}, condition=threading.Condition())
+def compiled_score() -> int:
+    """How many of the same sums `lookahead` gets right once it is compiled for bfloat16."""
+    return _score(catalog.load("lookahead", ASKED, "+", precision="bfloat16"))
+
+
+def _score(model: "Model") -> int:
+    attempts = model.attempt(list(model.domain.sample(SUMS, seed=0)))
+    return sum(bool(attempt.correct) for attempt in attempts)
 
 
 def chart() -> None:
@@ -50,22 +63,33 @@ def chart() -> None:
     show_chart(figure, "precision", "Right answers in bfloat16, against digits")
 
 
+def price() -> None:
+    st.markdown(f"`lookahead`, adding {ASKED} digits, compiled to be **exact in each format**:")
+    compare_formats(catalog.calculator("lookahead"), PACKED.values)
+    st.markdown(f"With subtraction and multiplication too, whose columns reach {81 * ASKED}:")
+    compare_formats(catalog.calculator("lookahead"), {"digits": ASKED})
+
+
 def player() -> None:
     watch(PACKED, PROBLEM)
 
 
 def outcome() -> Outcome:
     ripple, lookahead = (rounded_scores(name)[ASKED] for name in NAMES)
-    layers = [sizes(name, ASKED, "+").layers for name in NAMES]
+    before, after = (
+        cost_of(catalog.calculator("lookahead"), ASKED, "+", precision).total
+        for precision in ("float32", "bfloat16")
+    )
     return Outcome(
         [[NEITHER, LOOKAHEAD], [RIPPLE, BOTH]][ripple == SUMS][lookahead == SUMS],
         f"`ripple` gets {ripple} of {SUMS} right, and `lookahead` {lookahead}.\n\n"
-        f"`lookahead` adds in {layers[1]} layers instead of {layers[0]} by packing every "
-        "column's signal into one number, with weights 1, 2, 4, 8 and so on. Here that number "
-        f"reaches {2 ** min(ASKED, BLOCK) - 1:,}, and bfloat16 holds whole numbers exactly only "
-        "up to 256. The shortcut was paid for with precision.\n\n"
-        f"Rounding catches up with `ripple` too: at {WIDTHS[-1]} digits it gets "
-        f"{rounded_scores('ripple')[WIDTHS[-1]]} right.",
+        f"`lookahead` adds in {before.layers} layers instead of "
+        f"{sizes('ripple', ASKED, '+').layers} by packing every column's signal into one number, "
+        f"with weights 1, 2, 4, 8 and so on. That number reaches {2 ** min(ASKED, BLOCK) - 1:,}, "
+        "and bfloat16 holds whole numbers only up to 256.\n\n"
+        f"**Compiled for bfloat16**, it packs fewer signals at a time, and gets {compiled_score()} "
+        f"right. It pays with {after.layers} layers, and "
+        f"{after.parameters / before.parameters:.1f} times the parameters.",
     )
 
 
@@ -74,15 +98,15 @@ LESSON = Lesson(
     label="Precision",
     title="Paying with precision",
     introduction="A computer keeps only so many significant figures: its **precision**. Our "
-    "models use **float32**, with about 7; chatbots often use **bfloat16**, with 2 or 3. "
+    "models start in **float32**, with about 7; chatbots often use **bfloat16**, with 2 or 3. "
     "In the picture, each column signals that it makes a carry (gen), would pass one on (prop) "
     "or would stop one.",
-    question=f"In float32, `ripple` and `lookahead` are both exact. We switch them to bfloat16 "
+    question=f"In float32, `ripple` and `lookahead` are both exact. We cast them to bfloat16 "
     f"and set {SUMS} sums of up to {ASKED} digits. Which still get every one right?",
     choices=CHOICES,
     figure=player,
     outcome=outcome,
-    evidence={"After rounding": chart, "Watch it": player},
+    evidence={"Cast it": chart, "Compile for it": price, "Watch it": player},
     further=(
         "Run",
         "Break a model",

@@ -7,6 +7,7 @@ import streamlit as st
 from explorer.catalog import Settings
 from explorer.figures.measured.cost_bars import reach_bars, stage_bars
 from explorer.figures.measured.curves import curves
+from explorer.programs.settings import PRECISION
 from explorer.refusal import Refusal
 from explorer.scaling.budget import Budget, Reach, reach
 from explorer.scaling.costs import as_rows, cost_of, costs, gaps, name_column
@@ -29,6 +30,7 @@ MEASURES = {
     "Residual width": "hidden_size",
     "MLP width": "mlp_width",
     "Parameters": "parameters",
+    "Bytes": "weight_bytes",
     "Tokens": "max_new_tokens",
     "Steps": "sequential_steps",
     "Operations": "operations",
@@ -92,7 +94,7 @@ def show_stages(settings: Settings) -> None:
 def show_budget(rivals: Rivals) -> None:
     unit = rivals.size.unit
     st.markdown(f"With this much to spend, how many {plain(unit)} can each do, and what stops it?")
-    layers, parameters, tokens = st.columns(3, gap="medium")
+    layers, parameters, tokens, formats = st.columns(4, gap="medium")
     allowances = [lead * 10**power for power in range(4, 13) for lead in (1, 2, 5)]
     with layers:
         most_layers = linked.slider("Layers", "layers", 1, 80, 12)
@@ -101,7 +103,11 @@ def show_budget(rivals: Rivals) -> None:
     )
     with tokens:
         most_tokens = linked.slider("Tokens written", "tokens", 1, 400, 40)
-    budget = Budget(most_layers, most_parameters, most_tokens)
+    sidebars = str(rivals.wanted.get(PRECISION.name, PRECISION.default))
+    precision = linked.choice(
+        formats.selectbox, "Numbers in", "format", PRECISION.choices, sidebars, about=sidebars
+    )
+    budget = Budget(most_layers, most_parameters, most_tokens, precision)
     reaches = [reach(program, budget, **rivals.wanted) for program in rivals.programs]
     picture, reasons = st.columns([2, 3], gap="medium")
     with picture:
@@ -126,17 +132,18 @@ def _growth(shown: Sequence[Series], measure: str) -> str:
     return f"{NAMES[measure]}: {'; '.join(clauses)}."
 
 
+def _needs(size: int, unit: str) -> str:
+    return f"1 {unit.removesuffix('s')} needs" if size == 1 else f"{size:,} {unit} need"
+
+
 def _verdict(found: Reach) -> str:
     needs = " and ".join(f"**{amount(need)} {what}**" for what, need in found.lacking.items())
     stop = "Its largest setting" if found.best else "It cannot be compiled"
+    unit = plain(found.program.size.unit)
+    if found.is_too_coarse:
+        stop = f"{_needs(found.size + 1, unit)} **more precision**"
     if larger := found.larger:
-        unit = plain(found.program.size.unit)
-        size = (
-            f"1 {unit.removesuffix('s')} needs"
-            if larger.size == 1
-            else f"{larger.size:,} {unit} need"
-        )
-        stop = f"{size} {needs}{' (projected)' * larger.total.projected}"
+        stop = f"{_needs(larger.size, unit)} {needs}{' (projected)' * larger.total.projected}"
     used = "none fits"
     if found.best:
         sizes = found.best.total

@@ -12,7 +12,8 @@ from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain
 from explorer.ui.widgets.downloads import offer_file
 
-STEEP = ("mlp_width", "parameters", "operations", "examples", "train_seconds")  # best on a log axis
+# These are best on a log axis.
+STEEP = ("mlp_width", "parameters", "weight_bytes", "operations", "examples", "train_seconds")
 LEVEL = ("layers", "hidden_size", "mlp_width")  # even when the size is doubled again and again
 
 

@@ -12,13 +12,16 @@ import streamlit as st
 
 from explorer.catalog import Settings
 from explorer.programs.settings import PRECISION
+from explorer.refusal import Refusal
 from explorer.runtime.folders import contents, read_whole
 from explorer.ui.backend import models
+from explorer.ui.shell.messages import plain
 
 MEDIA_TYPES = {
     ".csv": "text/csv",
     ".html": "text/html",
     ".py": "text/x-python",
+    ".gguf": "application/octet-stream",
     ".zip": "application/zip",
 }
 
@@ -79,3 +82,30 @@ def offer_checkpoint(settings: Settings) -> None:
         f"# '{prompt}{attempt.written}'",
         wrap_lines=True,
     )
+
+
+def gguf_file(settings: Settings) -> bytes:
+    from explorer.runtime.gguf_export import write_gguf
+
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "model.gguf")
+        write_gguf(models.load(settings).model, file)
+        return file.read_bytes()
+
+
+def offer_gguf(settings: Settings) -> None:
+    """The button and the command that runs what it gives, or else why there is none."""
+    model = models.load(settings).model
+    from explorer.runtime.half_cache import refuse_what_cannot_fit
+    from explorer.runtime.model_card import llama_cpp_command
+
+    try:
+        refuse_what_cannot_fit(model)
+    except Refusal as refusal:
+        st.caption(plain(str(refusal)))
+        return
+    name = f"{checkpoint_name(settings)}.gguf"
+    st.markdown("It also runs in **llama.cpp**, as one file:")
+    offer_file("Download for llama.cpp", name, partial(gguf_file, settings))
+    prompt = model.domain.read(model.domain.examples[0]).prompt
+    st.code(llama_cpp_command(name, prompt), "bash", wrap_lines=True)
