@@ -71,4 +71,7 @@ def test_no_change_of_model_leaves_a_refusal_or_loses_a_problem():
         assert not app.exception and not app.error, name
         if name in programs:  # one that the next program may be unable to read
             app.text_input[0].set_value(catalog.settings_for(name).domain.examples[1]).run()
+    for name in "lookup", "ripple":  # the first stops at two digits
+        app.sidebar.radio[0].set_value(name).run()
+    assert not app.error
     assert (app.text_input[0].value, app.sidebar.slider[0].value) == ("12345*678", 5)

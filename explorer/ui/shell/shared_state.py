@@ -27,6 +27,7 @@ class Wishes:
     """What the visitor has asked of the models that do one job."""
 
     values: Values = field(default_factory=dict)  # a setting that is missing has its default
+    sizes: dict[str, int] = field(default_factory=dict)  # as chosen, before any model cut them down
     typed: str | None = None  # a problem of their own, which no change of settings touches
     example: int = 0  # otherwise, which of the model's examples
 
@@ -78,10 +79,9 @@ class SharedState:
             choices = ", ".join(pickable())
             raise Refusal(f"The link names the model {quoted(name)}; choose one of {choices}.")
         before, self.entry = self.wishes, known[name.strip().lower()]
-        values = self.wishes.values
-        if (program := self.entry.program) and program.size.name in values:
-            size = program.size
-            values[size.name] = max(size.smallest, min(int(values[size.name]), size.largest))
+        sizes = self.wishes.sizes
+        if (program := self.entry.program) and (size := program.size).name in sizes:
+            self.wishes.values[size.name] = max(size.smallest, min(sizes[size.name], size.largest))
         if self.wishes is not before and not self._reads(self.wishes.typed):
             self.wishes.typed = None
         if self._reads(before.typed):
@@ -108,7 +108,7 @@ class SharedState:
                 f"{program.name} takes {size.smallest} to {size.largest_counted:,} {size.unit}, "
                 f"not {quoted(word)}; this page shows {self.settings.size:,} instead."
             )
-        self.wishes.values[size.name] = wanted
+        self.wishes.values[size.name] = self.wishes.sizes[size.name] = wanted
 
     def choose_option(self, program: Program, option: Option, word: str) -> None:
         """A link may also list some that only other models offer."""
@@ -137,6 +137,7 @@ class SharedState:
             with self.complaining():
                 self.choose_model(asked[MODEL])
                 self.wishes.values.clear()
+                self.wishes.sizes.clear()
                 self.choose_example(0)
         if program := self.entry.program:
             if program.size.name in asked:

@@ -89,7 +89,7 @@ def _show_job(key: str, worded: Callable[[str], str]) -> None:
     say_if_dropped(key)
     if job := QUEUE.find(visitor_id(), key):
         title, note, total = job.about
-        st.markdown(f"**{plain(title)}** {plain(note)}")
+        st.markdown(f"**{plain(title)}**  \n{plain(note)}")
         if follow_count(job, total, key):
             _show_outcome(job.result, key, worded)
 
@@ -134,7 +134,7 @@ def _title(settings: Settings, selection: Selection) -> str:
     model = settings.name
     if program := settings.entry.program:
         size, *options = settings.values.values()
-        model = program.at(size) + "".join(f" ({option})" for option in options)
+        model = program.at(size) + (f" ({', '.join(map(str, options))})" if options else "")
     if isinstance(selection, Sample):
         return f"{model} on a sample of {selection.count:,}, seed {selection.seed}"
     return f"{model} on {selection.name if isinstance(selection, ProblemFile) else 'every problem'}"
@@ -149,7 +149,7 @@ def _show_outcome(outcome: Verified, key: str, worded: Callable[[str], str]) -> 
         **({"Rows skipped": f"{outcome.skipped:,}"} if outcome.skipped else {}),
         **({"Errors in the file": f"{outcome.file_errors:,}"} if outcome.file_errors else {}),
         **{
-            name.capitalize(): f"{value:.1%}" if name in SHARES else f"{round(value, 3):,}"
+            name.capitalize(): _finding(name, value, report.total)
             for name, value in report.findings.items()
         },
         "Time": f"{report.seconds:,.1f} s",
@@ -183,6 +183,12 @@ def _show_outcome(outcome: Verified, key: str, worded: Callable[[str], str]) -> 
                 for q, written, answer in report.failures
             ]
         )
+
+
+def _finding(name: str, value: float, total: int) -> str:
+    if name in SHARES:
+        return percent(round(value * total), total)
+    return f"{round(value, 3):,}".removesuffix(".0")
 
 
 def _row(note: RowNote) -> dict[str, object]:
