@@ -17,7 +17,7 @@ from explorer.problems.syntax import parse
 from explorer.refusal import Refusal
 from explorer.vocabulary import END
 
-PLUS_SIGN = re.compile(r"(?<![0-9)%.+])\+(?=[-0-9(.])|(?<=[0-9)%]\+)\+(?=[-0-9(.])")
+PLUS_SIGN = re.compile(r"(?<![0-9)%.])\+(?=[-+0-9(.])")
 OPERATOR = re.compile(r"(?<=[0-9)%])[-+*/^]")
 EXAMPLES = (
     "2*(3+4*5)",
