@@ -29,7 +29,7 @@ from transformers import pipeline
 {about_map}{about_gguf}
 ## Limits
 
-- Context: {context} tokens of prompt, counting the `<s>` that the tokenizer puts first.
+- Context: {context:,} tokens, for the `<s>` that the tokenizer puts first, the prompt and the answer.
 - It writes at most {max_new_tokens} tokens. Decode greedily, in {precision}.
 {formats}"""
 IN_LLAMA_CPP = """
@@ -65,7 +65,7 @@ def model_card(model: Model, gguf: bool = False) -> str:
         prompts=about_prompts(model),
         about_map=about_map(model),
         about_gguf=about_gguf(model, prompt) if gguf else "",
-        context=config.max_position_embeddings - model.max_new_tokens,
+        context=config.max_position_embeddings,
         max_new_tokens=model.max_new_tokens,
     )
 
