@@ -18,7 +18,7 @@ NOTATION = """
 | `84=2²*3¹*7¹` | Prime factors. |
 | `6/8[2]=3/4` | Cancel the greatest common divisor, 2. |
 | `[⁻33*4]` | Work this out next. A raised minus marks a negative number. |
-| `28┌97→3r13↓1` | From `expression`: 28 into 97 goes 3, remainder 13; bring down the 1. |
+| `28into97→3r13↓1` | From `expression`: 28 into 97 goes 3, remainder 13; bring down the 1. |
 """
 RESULTS = {
     "Accuracy": school_results.show_accuracy,

@@ -29,7 +29,7 @@ from transformers import pipeline
 {about_map}{about_gguf}
 ## Limits
 
-- Context: {context:,} tokens, for the `<s>` that the tokenizer puts first, the prompt and the answer.
+- Context: {context:,} tokens, for the prompt, the `<s>` put before it, and the answer.
 - It writes at most {max_new_tokens} tokens. Decode greedily, in {precision}.
 {formats}"""
 IN_LLAMA_CPP = """

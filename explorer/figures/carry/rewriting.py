@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 NOTICE = (
     "The box marks the operation that the model has chosen. A **solid** arc is its attention "
     "copying a token, and a **dashed** one is its attention fetching a number to work with. "
-    "In scratch work, `4┌9→2r1` reads “4 into 9 goes 2, remainder 1”."
+    "In scratch work, `4into9→2r1` reads “4 into 9 goes 2, remainder 1”."
 )
 COPIED = "copied token"
 FACTORS = tuple(f"{factor}, pair 0" for factor in "ABCD")
@@ -74,7 +74,9 @@ class Rewriting:
                 kind = "scratch"
                 run += token not in f"{t.DIGITS}.-{t.DITTO}{t.EQUALS}"
             elif token != END or not kind:
-                kind = "copies" if self._copies(position) else "result"
+                # The bottom of a fraction is copied, but it is part of the result.
+                is_bottom = kind == "result" and self._read("result is complete", at) != 1
+                kind = "copies" if self._copies(position) and not is_bottom else "result"
                 run += self.text[at] == t.EQUALS
             yield (kind, run), position
 

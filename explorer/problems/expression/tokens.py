@@ -1,8 +1,8 @@
 """What `expression` reads and writes: lines that end in `=`, and scratch work in `[ ]` between.
 
-    1+6/4=[6⁄4;gcd:4┌6→1r2┌4→2r0;top:2┌6→3r0;bottom:2┌4→2r0;so:3⁄2]=1+3⁄2=…
+    1+6/4=[6⁄4;gcd:4into6→1r2into4→2r0;top:2into6→3r0;bottom:2into4→2r0;so:3⁄2]=1+3⁄2=…
 
-`4┌6→1r2` reads "4 into 6 goes 1, remainder 2".
+`4into6→1r2` reads "4 into 6 goes 1, remainder 2".
 """
 
 from explorer.vocabulary import Vocabulary
@@ -14,7 +14,7 @@ BREAKS_OFF = "…"  # a working that cannot go on ends in …=?
 BAR = "⁄"  # of a fraction that has been worked out, unlike `/`, which is still to do
 
 OPENS_SCRATCH, CLOSES_SCRATCH, NEXT = "[", "]", ","
-INTO, GOES, REMAINDER, BRING_DOWN = "┌", "→", "r", "↓"
+INTO, GOES, REMAINDER, BRING_DOWN = "into", "→", "r", "↓"
 # Euclid divides the divisor before. A ditto mark stands for that if it is long and used whole.
 DITTO, LONGEST_COPIED = "″", 12
 GCD, TOP, BOTTOM, REDUCED, ENDS, DECIMAL = HEADINGS = (

@@ -45,7 +45,7 @@ class Paper:
 
     def write(self, *pieces: str | int) -> None:
         for piece in map(str, pieces):
-            self.tokens += [piece] if piece in t.HEADINGS else piece
+            self.tokens += [piece] if piece in t.SCRATCH_ONLY else piece
         if len(self.tokens) >= self.room:
             del self.tokens[max(self.room, 0) :]
             raise NoAnswerError(Cause.TOO_LONG)

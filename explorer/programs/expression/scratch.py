@@ -113,7 +113,7 @@ def read_division(
     bottom: Value,
     turns: Value,
 ) -> Division:
-    """Each ┌ works out what it divides, and the tokens after it fetch that."""
+    """Each `into` works out what it divides, and the tokens after it fetch that."""
     is_into, is_remainder, before = text.is_(t.INTO), text.is_(t.REMAINDER), g.position - 1
     divisor = g.let("divisor", latest(is_into, before))
     by_remainder, of_bottom, is_first = (
@@ -122,11 +122,11 @@ def read_division(
     )
     old_divisor = g.let("divisor 1 back", back(1, divisor))
     dividend = where(by_remainder, old_divisor, where(of_bottom, bottom, top))
-    dividend = g.let("dividend, at ┌", dividend)
+    dividend = g.let("dividend, at into", dividend)
     dividend_after = g.at("position before the dividend", dividend, numeral.before)
     divisor_length = g.let("length 1 back", back(1, numeral.length))
-    taken = g.let("first taken, at ┌", minimum(dividend_after + divisor_length, dividend))
-    brought = turns - g.let("commas and arrows before ┌", latest(is_into, turns))
+    taken = g.let("first taken, at into", minimum(dividend_after + divisor_length, dividend))
+    brought = turns - g.let("commas and arrows before into", latest(is_into, turns))
     dividend_now = g.let("dividend", latest(is_into, dividend))
     is_goes = text.is_(t.GOES)
     is_ditto = g.let("part is a ditto mark", latest(is_goes, text.after(t.DITTO)))
