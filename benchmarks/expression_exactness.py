@@ -2,10 +2,10 @@
 expression of up to three one-digit operands. It takes about 25 minutes of one core.
 
 One pass over a draft shows that greedy decoding writes it, and its answer is compared with
-`fractions.Fraction`. Progress is kept in the file that is named, so the run can be resumed:
+`fractions.Fraction`. Progress is kept in the folder, a file for each family, so a run can be resumed
+or shared out. With no family named, it does them all.
 
-    python benchmarks/expression_exactness.py seeded seeded.json
-    python benchmarks/expression_exactness.py one-digit one-digit.json
+    python benchmarks/expression_exactness.py FOLDER [FAMILY ...]
 """
 
 import hashlib
@@ -31,8 +31,10 @@ from explorer.runtime.drafts import MARGIN, leads
 from explorer.runtime.model import Model
 from explorer.vocabulary import END, END_ID
 
-DIGITS, SEED, CHUNK = 12, 0, 2500
+DIGITS, SEED, CHUNK = 12, 0, 1000
+DOMAIN = ExpressionDomain(DIGITS)
 BATCH_TOKENS = 1000
+ONE_DIGIT = "one-digit operands"
 # Different expressions of each family. Those with long workings are fewer, to save time.
 MIX = {
     "whole numbers": 10_000,
@@ -45,7 +47,7 @@ MIX = {
 }
 
 
-def seeded() -> Iterator[tuple[str, str]]:
+def expressions() -> Iterator[tuple[str, str]]:
     seen: set[str] = set()
     for family, count in MIX.items():
         random, wanted = Random(f"{family} {SEED}"), len(seen) + count
@@ -53,10 +55,7 @@ def seeded() -> Iterator[tuple[str, str]]:
             if (text := FAMILIES[family](random, DIGITS)) not in seen:
                 seen.add(text)
                 yield family, text
-
-
-def one_digit() -> Iterator[tuple[str, str]]:
-    return (("one-digit operands", text) for text in one_digit_expressions())
+    yield from ((ONE_DIGIT, text) for text in one_digit_expressions())
 
 
 @torch.inference_mode()
@@ -81,7 +80,7 @@ def follow(model: Model, questions: list[Question]) -> list[bool]:
 
 def outcome(question: Question, follows: bool) -> str:
     working = work_out(question.text, DIGITS)
-    if not follows or ExpressionDomain(DIGITS).answer(working.text) != question.expected:
+    if not follows or DOMAIN.answer(working.text) != question.expected:
         print("Wrong:", question.text)
         return "wrong"
     if working.cause is Cause.ZERO_DIVISOR:
@@ -93,28 +92,33 @@ def outcome(question: Question, follows: bool) -> str:
     return f"? ({working.cause})" if working.cause else "right"
 
 
-def main(expressions: Iterator[tuple[str, str]], file: Path) -> None:
-    torch.set_num_threads(1)
-    model, domain = load("expression", DIGITS), ExpressionDomain(DIGITS)
+def check(model: Model, family: str, file: Path) -> int:
+    """Go on from where the file left off, and give how many were wrong."""
     weights = b"".join(weight.numpy().tobytes() for weight in model.llama.parameters())
     fresh = {"weights": hashlib.sha256(weights).hexdigest(), "done": 0, "tokens": 0, "seconds": 0}
     state = json.loads(file.read_text()) if file.exists() else fresh | {"outcomes": {}}
     if state["weights"] != fresh["weights"]:
-        sys.exit(f"{file} is for other weights; name a new file.")
+        sys.exit(f"{file} is for other weights; name a new folder.")
     outcomes = Counter(state["outcomes"])
-    waiting = islice(expressions, state["done"], None)
+    waiting = islice((text for its, text in expressions() if its == family), state["done"], None)
     while chunk := list(islice(waiting, CHUNK)):
         started = time.process_time()
-        questions = [domain.question(text) for _, text in chunk]
-        checked = zip(chunk, questions, follow(model, questions), strict=True)
-        outcomes.update(f"{family}: {outcome(q, follows)}" for (family, _), q, follows in checked)
+        questions = list(map(DOMAIN.question, chunk))
+        outcomes.update(map(outcome, questions, follow(model, questions)))
         state["done"] += len(chunk)
         state["tokens"] += sum(len(model.vocabulary.encode(q.draft or END)) for q in questions)
         state["seconds"] += time.process_time() - started
         file.write_text(json.dumps(state | {"outcomes": outcomes}, indent=1))
-    print(file.read_text())
-    sys.exit(any(name.endswith("wrong") for name in outcomes))
+    print(f"{family}: {state['done']:,} expressions, {state['tokens']:,} tokens:", dict(outcomes))
+    return outcomes["wrong"]
+
+
+def main(folder: Path, families: list[str]) -> None:
+    torch.set_num_threads(1)
+    folder.mkdir(exist_ok=True)
+    model, families = load("expression", DIGITS), families or [*MIX, ONE_DIGIT]
+    sys.exit(sum(check(model, family, folder / f"{family}.json") for family in families) > 0)
 
 
 if __name__ == "__main__":
-    main({"seeded": seeded, "one-digit": one_digit}[sys.argv[1]](), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), sys.argv[2:])
