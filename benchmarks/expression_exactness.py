@@ -2,8 +2,8 @@
 expression of up to three one-digit operands. It takes about 25 minutes of one core.
 
 One pass over a draft shows that greedy decoding writes it, and its answer is compared with
-`fractions.Fraction`. Progress is kept in the folder, a file for each family, so a run can be resumed
-or shared out. With no family named, it does them all.
+`fractions.Fraction`. Progress is kept in the folder, a file for each family, so a run can be
+resumed or shared out. With no family named, it does them all.
 
     python benchmarks/expression_exactness.py FOLDER [FAMILY ...]
 """
