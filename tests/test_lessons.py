@@ -109,9 +109,10 @@ def test_the_cups_are_drawn_as_real_swaps_leave_them():
         assert drawn[1] == [after(swaps[-n:]) for n in (2, 4, 8, 8)]
 
 
-def test_the_guide_fills_an_hour_and_its_links_exist():
-    spans = [tuple(map(int, span)) for span in re.findall(r"^\| (\d+)–(\d+) ", GUIDE, re.M)]
-    assert [0, *(end for _, end in spans)] == [*(start for start, _ in spans), 60]
+def test_the_guide_fills_two_hours_and_its_links_exist():
+    for hour in GUIDE.split("## The second hour"):
+        spans = [tuple(map(int, span)) for span in re.findall(r"^\| (\d+)–(\d+) ", hour, re.M)]
+        assert [0, *(end for _, end in spans)] == [*(start for start, _ in spans), 60]
     links = [urlsplit(link) for link in re.findall(r"\]\((http://localhost\S+?)\)", GUIDE)]
     assert {link.path[1:] for link in links} <= PAGES | {""}
     named = {name for link in links for name in parse_qs(link.query).get("lesson", [])}

@@ -99,7 +99,10 @@ def _mark_file(task: Challenge, file: Path) -> Marks:
         return Marks(False, f"The file cannot be read: {error.strerror}.")
     except Refusal:
         return Marks(False, NOT_TEXT)
-    return mark(task, source)
+    try:
+        return mark(task, source)
+    except Exception as error:  # whatever one file leads to, the rest are marked
+        return Marks(False, f"Marking failed ({type(error).__name__}); mark this one by hand.")
 
 
 def _row(file: Path, marks: Marks) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def rivals_of(settings: Settings) -> Rivals:
     own = settings.entry.program or catalog.calculators()[0]
     programs = (
         program
-        for program in catalog.programs()
+        for program in (catalog.programs() if settings.entry.is_listed else [own])
         if (program.job, program.size.name) == (own.job, own.size.name)
         and options_among(program, settings.values) is not None
     )

@@ -71,7 +71,8 @@ def build(source: str, frame: Frame | None, length: int | None) -> Built:
         graph = function(g, SymbolPrompt(g, frame.alphabet, frame.length, frame.has_working))
         if not isinstance(graph, Graph):
             raise Refusal(f"{function.name} gives no graph; end it with: return prompt.answer(…).")
-        plan = _plan(replace(graph, texts=((g.file, source),)), g)
+        read = max(graph.prompt_tokens, frame.length + 2)  # whatever g.finish() was told
+        plan = _plan(replace(graph, prompt_tokens=read, texts=((g.file, source),)), g)
     name = next((name for name, value in defined.items() if value is function), "")
     imports = missing_imports(_parse(source))
     return Built(frame, plan, problems, answers, name, imports, tuple(g.named))

@@ -45,11 +45,11 @@ class ReadProgram(Program):
         self.text = Text(tidy(text.source), text.challenge)
         self.built = _built(self.text, None)
         name, length = self.built.frame.name, self.built.frame.length
-        self.name = self.job = (
-            f"my-{name}" if name.lower() in map(str.lower, catalog.names()) else name
-        )
+        self.name = f"my-{name}" if name.lower() in map(str.lower, catalog.names()) else name
+        self.job = f"whatever {self.name} does"
         self.size = Size(default=length, largest=length if text.challenge else limits.LENGTH)
         self._seconds_in_hand = SECONDS_IN_HAND
+        self._turn = threading.Lock()  # so that however often it is asked, it holds one worker
 
     @property
     def entry(self) -> Entry:
@@ -86,12 +86,16 @@ class ReadProgram(Program):
 
     def _at(self, values: Values) -> Built:
         length = int(values[self.size.name])
-        return self.built if length == self.size.default else _built(self.text, length)
+        if length == self.size.default:
+            return self.built
+        with self._turn:
+            return _built(self.text, length)
 
     def _ask(self, task: Callable[..., str | Refusal], *arguments: Any) -> str:
         started = time.monotonic()
         try:
-            reply = SANDBOX.run(task, self.text.source, *arguments)
+            with self._turn:
+                reply = SANDBOX.run(task, self.text.source, *arguments)
             left = self._seconds_in_hand + SECONDS_PER_QUESTION - (time.monotonic() - started)
             self._seconds_in_hand = min(left, SECONDS_IN_HAND) if left > 0 else SECONDS_IN_HAND
             if left <= 0:

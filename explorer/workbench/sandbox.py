@@ -24,6 +24,8 @@ Result = TypeVar("Result")
 WORKERS = 4
 PATIENCE_SECONDS = 10 * limits.SECONDS  # by the clock, which is all that Windows goes by
 TOO_SLOW = f"The program is still going after {limits.SECONDS} seconds; give it less to work out."
+TOO_LATE = f"The program is still going after {PATIENCE_SECONDS} seconds; simplify it, or retry."
+STOPPED = "The program could not be read to its end; simplify it, or try again."
 _ALSO_PLAIN = Built, Frame, Vocabulary, Mistake, Refusal
 
 
@@ -64,9 +66,10 @@ class _Worker:
         except (EOFError, OSError, pickle.UnpicklingError):
             was_late = watchdog.finished.is_set()
             self.close()
-            if was_late or self.process.returncode == -getattr(signal, "SIGPROF", 0):
+            if sys.platform != "win32" and self.process.returncode == -signal.SIGPROF:
                 return Mistake(TOO_SLOW)
-            raise Refusal("The program could not be read to its end; simplify it.") from None
+            # The machine may be to blame for these, so they are not the program's mistakes.
+            raise Refusal(TOO_LATE if was_late else STOPPED) from None
         finally:
             watchdog.cancel()
         return result

@@ -3,6 +3,7 @@
 The reader stops nearly every runaway by counting. For the rest, the system ends this process.
 """
 
+import os
 import pickle
 import signal
 import sys
@@ -14,6 +15,7 @@ from explorer.compiler import Graph, Value
 from explorer.workbench import building, limits
 from explorer.workbench.limits import Mistake
 
+NICENESS = 5  # a runaway yields to the pages, and an edit still comes before long jobs
 LONGEST_FORMULA = 400
 MOST_KEPT_BLOCKS = 300_000  # the compiler's caches must not eat into the next visitor's memory
 TASKS = {
@@ -37,6 +39,8 @@ class _Packer(pickle.Pickler):
 def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     """Each reply is the result, and whether this worker has had enough."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     if sys.platform == "linux":  # other systems take this limit, and do not keep it
         import resource
 

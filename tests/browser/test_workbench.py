@@ -69,7 +69,9 @@ def test_a_mistake_is_marked_at_its_line_and_the_old_result_stays(visitor):
     expect(page.get_by_text("Old: the last version")).to_be_visible()
     expect(row(page, "lead so far")).to_have_count(8)
 
+    press(page, "Restore")
     press(page, "Start again")
+    page.keyboard.press("Escape")
     expect(editor(page)).to_contain_text("def majority")
     expect(page.locator(".cm-line.mistake")).to_have_count(0)
     expect(page.get_by_text("Old: the last version")).to_have_count(0)

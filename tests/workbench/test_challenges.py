@@ -115,3 +115,11 @@ def test_checking_fails_a_reference_that_is_over_par(carrylab, monkeypatch):
     monkeypatch.setattr(challenge("echo"), "par", Cost(1, 1, 1))
     monkeypatch.setattr("explorer.cli.homework.challenges", lambda: {"echo": challenge("echo")})
     assert "over par" in carrylab("challenges", "--check", status=1)[0]["message"]
+
+
+def test_the_teacher_s_guide_has_the_real_challenges_and_pars():
+    guide = (APP / "docs/teaching.md").read_text("utf-8")
+    assert set(re.findall(r"challenge=([\w-]+)", guide)) <= challenges().keys()
+    deep, long = challenge("ball-layers").par, challenge("ball-tokens").par
+    assert f"{deep.layers} layers and {deep.tokens} tokens, or {long.layers} layers" in guide
+    assert f"layers and {long.tokens}." in guide

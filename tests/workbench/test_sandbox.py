@@ -52,7 +52,7 @@ def test_a_stuck_worker_is_ended_while_another_serves_and_then_replaced(box):
     with ThreadPoolExecutor() as pool:
         stuck = pool.submit(box.run, building.build, ONE_ENDLESS_STEP, None, None)
         assert box.run(building.true_answer, PROGRAM, "ba") == "a"
-        with pytest.raises(Mistake, match="still going after 2 seconds"):
+        with pytest.raises(Refusal, match=r"still going after 20? seconds"):
             stuck.result()
     assert box.run(building.true_answer, PROGRAM, "ab") == "b"
 

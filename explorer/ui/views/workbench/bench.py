@@ -41,20 +41,16 @@ def offer_actions(desk: Desk, compiles: bool) -> None:
         check_size(desk.draft.text)
         st.caption("This link holds the program as it is now, and nothing else of yours.")
         st.code(f"{st.context.url or ''}?{urlencode({CODE: pack(desk.text)})}", None)
-    _offer_other_texts(desk)
+    if not desk.is_linked:
+        with st.popover("Restore", icon=":material/history:"):
+            _offer_earlier_texts(desk)
+    elif desk.name not in desk.homework.drafts and linked.pressed("Keep as my draft", "keep"):
+        keep_as_draft(desk)
 
 
-def _offer_other_texts(desk: Desk) -> None:
-    if desk.is_linked:
-        is_free = desk.name not in desk.homework.drafts
-        if is_free and linked.pressed("Keep as my draft", "keep", type="tertiary"):
-            keep_as_draft(desk)
-        return
-    solved = desk.homework.solved.get(desk.name)
-    offers = {"Start again": starter_for(desk.task)} | (
-        {"My solution": solved.text} if solved else {}
-    )
-    for label, text in offers.items():
-        look = {"type": "tertiary", "help": "Replaces the text. Undo in the editor brings it back."}
-        if text != desk.draft.text and linked.pressed(label, label.replace(" ", "-"), **look):
-            desk.replace_draft(text)
+def _offer_earlier_texts(desk: Desk) -> None:
+    st.caption("These replace your text. Undo in the editor brings it back.")
+    if linked.pressed("Start again", "start-again"):
+        desk.replace_draft(starter_for(desk.task))
+    if (solved := desk.homework.solved.get(desk.name)) and linked.pressed("My solution", "best"):
+        desk.replace_draft(solved.text)

@@ -9,7 +9,7 @@ from explorer.figures.inside.values import values_panel
 from explorer.ui.backend import models
 from explorer.ui.shell.frame import page_link
 from explorer.ui.shell.messages import plain
-from explorer.ui.shell.shared_state import query_for
+from explorer.ui.shell.shared_state import query_for, shared
 from explorer.ui.views.workbench.desk import Desk
 from explorer.ui.widgets.downloads import checkpoint_name, offer_file, zipped_checkpoint
 from explorer.ui.widgets.problem_box import show_answer
@@ -41,6 +41,8 @@ def show_result(desk: Desk, program: ReadProgram, is_old: bool) -> None:
     with st.container(horizontal=True, gap="medium", key="sizes"):
         _show_cost(cost_of(program.built.plan), desk.task.par if desk.task else None)
 
+    with shared().turn():
+        domain.read(typed)  # a mistake in the truth keeps its line only when it is raised here
     traced = models.run(settings, typed)
     with answer:
         show_answer(traced.attempt)

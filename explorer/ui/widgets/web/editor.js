@@ -24,6 +24,9 @@ class Editor {
       this.latest = { slot: data.slot, text: data.text, edited: data.edited };
       this.view.dispatch({ changes, userEvent: "server" });
     }
+    const { host } = this.view.root;
+    const above = host.getBoundingClientRect().top + (host.closest(".stMain")?.scrollTop ?? 0);
+    host.style.setProperty("--above", `${above}px`);
     // A mistake in an older text may be on another line by now.
     if (data.edited === this.latest.edited) this.mark(data.line);
   }
