@@ -1,6 +1,5 @@
 """Reads `123*456=` into digits, an operator and a verdict, at every token from the `=` on."""
 
-import math
 from dataclasses import dataclass
 
 from explorer.calculators.calculator import Role
@@ -84,11 +83,9 @@ def read_prompt(g: GraphBuilder, width: int, ops: str) -> Prompt:
 
 
 def count(g: GraphBuilder, name: str, flag: Value, span: int, role: Role | None = None) -> Value:
-    """How many of the last `span` tokens have the flag. Two hops need only 2·√span heads."""
-    hop = math.isqrt(span - 1) + 1
+    """How many of the last `span` tokens have the flag."""
     with g.stage("count tokens"):
-        nearby = g.let(f"{name}, nearby", add_up(back(step, flag) for step in range(hop)))
-        return g.let(name, add_up(back(step, nearby) for step in range(0, span, hop)), role)
+        return g.let(name, g.recent(name, flag, span), role)
 
 
 def _fetch_operand(g: GraphBuilder, side: Role, mark: Value, number: list[Value]) -> list[Value]:

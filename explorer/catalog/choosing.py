@@ -13,6 +13,7 @@ from explorer.paths import SHIPPED_MODELS
 from explorer.problems.domain import Domain
 from explorer.problems.typed import quoted
 from explorer.programs.program import Program
+from explorer.programs.settings import Values
 from explorer.refusal import Refusal
 from explorer.runtime.folders import read_whole
 from explorer.runtime.manifest import check_folder
@@ -71,7 +72,7 @@ def choose_program(program: Program, memory_cap: int, /, **settings: Any) -> Cho
     plan, domain = program.plan(**values), program.domain(**values)
     parameters, size = measure(plan).parameters, program.size
     check_memory(program.at(values[size.name]), parameters, memory_cap, f"fewer {size.unit}")
-    return Choice(program.name, domain, parameters, partial(_build, program.name, plan, domain))
+    return Choice(program.name, domain, parameters, partial(_build, program, values, plan, domain))
 
 
 def choose_folder(folder: Path, memory_cap: int, /, **settings: Any) -> Choice:
@@ -108,10 +109,10 @@ def check_memory(what: str, parameters: int, memory_cap: int, remedy: str) -> No
         )
 
 
-def _build(name: str, plan: Plan, domain: Domain) -> "CompiledModel":
+def _build(program: Program, values: Values, plan: Plan, domain: Domain) -> "CompiledModel":
     from explorer.runtime.compiled import compile_model
 
-    return compile_model(name, plan, domain)
+    return compile_model(program.name, plan, domain, partial(program.graph_for, values))
 
 
 def _read_folder(folder: Path, domain: Domain) -> "Model":

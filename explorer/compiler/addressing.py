@@ -1,14 +1,15 @@
 """Positions, running sums, and fetching by position or by key: a few heads, at any length."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 from explorer.compiler.builder import NodeBuilder
-from explorer.compiler.check import KEY_ROOM
+from explorer.compiler.check import KEY_ROOM, LARGEST_CACHED_KEY
 from explorer.compiler.interpret import StartToken
-from explorer.compiler.operations import add_up, back, copied, relu
+from explorer.compiler.operations import add_up, back, copied, minimum, relu
 from explorer.compiler.shape import CLOCK_TICK, CONTEXT
 from explorer.compiler.units import At, Average, Blend, Clock, Copy, Curve, Keyed, Rounded
 from explorer.compiler.value import RAMP, Operand, Value, as_flag, as_value, constant, of_unit
@@ -33,6 +34,8 @@ class GraphBuilder(NodeBuilder):
         """0 at the start token, 1 at the next, and so on."""
         start = self._start.value
         with self.stage("find the position"):
+            if self._is_coarse:
+                return self.total("position", 1 - start)
             opening = self.let("is one of the first two tokens", back(1, start))
             share = self._blend("attention on the start token", Clock(opening), start)
             # The share is ½ in the middle of the context, and grows by a quarter of each tick.
@@ -47,8 +50,11 @@ class GraphBuilder(NodeBuilder):
     def total(self, name: str, operand: Operand) -> Value:
         """The sum of a value over the same tokens: their average, times how many they are."""
         value = self._with_start(self._stored(f"{name}, here", operand), 0)
+        low, high = (bound * (self.target.context - 1) for bound in (value.low, value.high))
+        if self._is_coarse:  # which would blur an average
+            summed = self.recent(name, value, self.target.context)
+            return self.let(name, summed.known(low, high, "the running sum of {}", value))
         tokens = self.position + 1
-        low, high = (bound * (CONTEXT - 1) for bound in (value.low, value.high))
         if value.largest <= 1:
             average = self._blend(f"{name}, averaged", Average(), value)
             return self._round(name, tokens, average, low, high)
@@ -58,9 +64,20 @@ class GraphBuilder(NodeBuilder):
         summed = add_up(counts) + value.low * self.position
         return self.let(name, summed.known(low, high, "the running sum of {}", value))
 
+    def recent(self, name: str, value: Value, span: int) -> Value:
+        """The sum over at least `span` tokens, not yet named. Two hops need only 2·√span heads."""
+        hop = math.isqrt(span - 1) + 1
+        nearby = self.let(f"{name}, nearby", add_up(back(step, value) for step in range(hop)))
+        return add_up(back(step, nearby) for step in range(0, span, hop))
+
     def at(self, name: str, position: Operand, operand: Operand) -> Value:
         """The value at a position: at this token if that is later, at the start if earlier."""
         wanted = self._stored(f"{name}, position", position)
+        if self._is_coarse:  # which cannot hold a position's square
+            value = self._stored(f"{name}, value", operand)
+            reachable = self._stored(f"{name}, so far", minimum(wanted, self.position))
+            at_start = self._start_token.value_of(value, self._nodes.values())
+            return self.fetch(name, reachable, self.position, value, at_start)
         own = self.position - MIDDLE
         with self.stage("find the position"):
             own_squared = self._squared("position", [own])
@@ -96,9 +113,13 @@ class GraphBuilder(NodeBuilder):
         found = self._with_start(self._stored(f"{name}, value", value), otherwise)
         return self.let(name, copied(look, found))
 
+    @property
+    def _is_coarse(self) -> bool:
+        return self.target.heads[0].is_coarse
+
     def _keyed(self, name: str, given: list[tuple[Value, Value]]) -> Keyed:
-        pairs = given
-        if sum(3 * _centred(*pair)[2] ** 2 for pair in given) > KEY_ROOM:
+        pairs, room = given, 3 * LARGEST_CACHED_KEY**2 if self._is_coarse else KEY_ROOM
+        if sum(3 * _centred(*pair)[2] ** 2 for pair in given) > room:
             pairs = [part for i, pair in enumerate(given) for part in self._split(name, i, *pair)]
         query, key, _ = zip(*(_centred(*pair) for pair in pairs), strict=True)
         return Keyed(

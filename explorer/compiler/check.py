@@ -7,7 +7,7 @@ every result that is not merely negative, must fit as well.
 
 from explorer.compiler.graph import Graph, Node
 from explorer.compiler.shape import CONTEXT, FURTHEST_BACK, WIDE
-from explorer.compiler.target import FLOAT32, Target
+from explorer.compiler.target import FLOAT16, FLOAT32, Target
 from explorer.compiler.units import Back, Copy, Curve, Keyed, Look, Marked, Recall, Rounded, Unit
 from explorer.refusal import Refusal
 
@@ -16,13 +16,16 @@ EXACT = 2**24
 LARGEST_SUM = EXACT - FLOAT32.largest
 # A key's score counts in whole contexts, to leave room for the distance that breaks ties.
 KEY_ROOM = EXACT // CONTEXT - 2
+LARGEST_CACHED_KEY = 31  # see `heads.py`
 
 
 def check(graph: Graph) -> None:
     target = graph.target
-    if target.heads:
-        _check_heads(graph)
-    length, context = graph.prompt_tokens + graph.max_new_tokens, graph.head_design.context
+    if graph.head_design.is_coarse:  # first, since no smaller size would mend these
+        for node in graph.nodes:
+            for copy in (unit for unit in node.definition.units if isinstance(unit, Copy)):
+                _check_coarse_copy(node, copy, target)
+    length, context = graph.prompt_tokens + graph.max_new_tokens, target.context
     if length > context:
         raise Refusal(
             f"A problem and its answer can take {length:,} tokens, and the context of {target.name}"
@@ -34,7 +37,7 @@ def check(graph: Graph) -> None:
         for unit, weight in node.definition.units.items():
             if target.is_16_bit:
                 _check_16_bits(node, unit, weight, target)
-            terms += abs(weight) * _size_of_unit(node, unit)
+            terms += abs(weight) * _size_of_unit(node, unit, target)
         _require(node, "adds up terms as large as", terms, LARGEST_SUM)
     if target.is_16_bit:  # a logit far behind may round, but not overflow
         best = 1 + sum(digit.value.largest**2 for digit in graph.readout)
@@ -46,17 +49,18 @@ def check(graph: Graph) -> None:
         _require(graph.output, "gives logits as large as", logit, EXACT)
 
 
-def _check_heads(graph: Graph) -> None:
-    target = graph.target
-    for node in graph.nodes:
-        for copy in node.definition.units if node.kind == "attention" else ():
-            assert isinstance(copy, Copy)
-            if not isinstance(copy.look, Back | Marked):
-                raise Refusal(
-                    f"{node} looks at {copy.look}, which {target.name} cannot do exactly; "
-                    "positions, running sums, at() and fetch() need float32 throughout."
-                )
-            _require(node, "copies", copy.value.largest, target.largest_copied, target)
+def _check_coarse_copy(node: Node, copy: Copy, target: Target) -> None:
+    if isinstance(look := copy.look, Keyed) and not target.is_16_bit:
+        part = max(value.largest for value in (*look.query, *look.key))
+        squares = max(look.query_squared.largest, look.key_squared.largest)
+        _require(node, "compares keys as large as", part, LARGEST_CACHED_KEY, target)
+        _require(node, "compares keys whose squares sum to", squares, FLOAT16.largest, target)
+    elif not isinstance(look, Back | Marked):
+        raise Refusal(
+            f"{node} finds a token by its key or position, which {target.name} cannot do exactly; "
+            "use float32."
+        )
+    _require(node, "copies", copy.value.largest, target.largest_copied, target)
 
 
 def _check_16_bits(node: Node, unit: Unit, weight: int, target: Target) -> None:
@@ -92,7 +96,7 @@ def _fields(node: Node) -> list[tuple[Recall, int]]:
     return [(unit, w) for unit, w in node.definition.units.items() if isinstance(unit, Recall)]
 
 
-def _size_of_unit(node: Node, unit: Unit) -> int:
+def _size_of_unit(node: Node, unit: Unit, target: Target) -> int:
     """Check what the unit reads, and bound the terms that it writes."""
     read = max([value.size_of_terms for value in unit.inputs])
     match unit:
@@ -108,17 +112,18 @@ def _size_of_unit(node: Node, unit: Unit) -> int:
             read = 4 * read + sum(8 * key.size_of_terms * (key.high + 1) for key in table.keys)
             written = unit.largest + 1
         case Copy(look, value):
-            _check_look(node, look)
+            _check_look(node, look, target)
             written = value.largest
     _require(node, "reads sums as large as", read, EXACT)
     return written
 
 
-def _check_look(node: Node, look: Look) -> None:
+def _check_look(node: Node, look: Look, target: Target) -> None:
     """`At` needs none: near a position its terms fit, and far from all the nearest leads widely."""
-    if isinstance(look, Back) and look.distance > FURTHEST_BACK:
+    furthest = max(FURTHEST_BACK, target.heads[0].context - 1)
+    if isinstance(look, Back) and look.distance > furthest:
         raise Refusal(
-            f"{node} looks {look}, and back() reaches {FURTHEST_BACK}; "
+            f"{node} looks {look}, and back() reaches {furthest}; "
             f'write g.at("a name", g.position - {look.distance}, value).'
         )
     if isinstance(look, Keyed):

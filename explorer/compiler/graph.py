@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from explorer.compiler.shape import NARROW, WIDE, HeadDesign
+from explorer.compiler.shape import HeadDesign
 from explorer.compiler.target import Target
 from explorer.compiler.units import Back, Copy, Marked
 from explorer.compiler.value import Value
@@ -77,12 +77,11 @@ class Graph:
     @cached_property
     def head_design(self) -> HeadDesign:
         """Only a graph that needs wide heads pays for them."""
-        if self.target.heads:
-            return self.target.heads
+        plain, wide = self.target.heads[0], self.target.heads[-1]
         units = (u for n in self.nodes if n.kind == "attention" for u in n.definition.units)
         is_plain = all(isinstance(u, Copy) and isinstance(u.look, Back | Marked) for u in units)
-        is_short = self.prompt_tokens + self.max_new_tokens <= NARROW.context
-        return NARROW if is_plain and is_short else WIDE
+        is_short = self.prompt_tokens + self.max_new_tokens <= plain.context
+        return plain if is_plain and is_short else wide
 
     @cached_property
     def readers(self) -> dict[Node, list[Node]]:

@@ -31,6 +31,7 @@ def query_and_key(look: Look, graph: Graph) -> tuple[Rows, Rows]:
     turn_a, turn_b = 0, design.width // 2
     creep_a, creep_b = design.creeping_pair, design.creeping_pair + turn_b
     distance = design.rope_theta ** (design.creeping_pair / turn_b)  # in `creep_b`, this scores d
+    step = 4 * design.width * graph.target.gain  # 16 times a lead that outlasts dividing by √width
 
     def row(value: Value, times: float = 1) -> Row:
         weights = {node: times * weight for node, weight in value.nodes.items()}
@@ -40,7 +41,7 @@ def query_and_key(look: Look, graph: Graph) -> tuple[Rows, Rows]:
     key: dict[int, Row] = {}
     still: list[tuple[Row, Row]] = []
     match look:
-        case Back(wanted) if graph.target.heads:
+        case Back(wanted) if design.is_coarse:
             # 16 bits blur one angle, so four pairs turn, each 8 times slower than the last. They
             # score 4 at the distance wanted and under 3¾ elsewhere. The start token is in between.
             for pair in range(4):
@@ -49,17 +50,21 @@ def query_and_key(look: Look, graph: Graph) -> tuple[Rows, Rows]:
                 query[pair + turn_b] = {one: -design.sharpness * math.sin(angle)}
                 key[pair] = {one: 1, start: -1}
             still = [({one: design.sharpness}, {start: 3 + 7 / 8})]
-        case Marked(mark, latest) if graph.target.heads:
-            # As below, but shifted so that each turned key, and each score, is a whole number of
-            # steps within ±context. Attention divides by √16, and the key lends the query 16.
-            step, context, way = (
-                4 * graph.target.gain * 16,
-                design.context / 16,
-                -1 if latest else 1,
-            )
+        case Marked(mark, latest) if design.is_coarse:
+            # Shifted so that each turned key, and each score, is a whole number of steps within
+            # ±context. The key lends the query a factor of 16, so that it does not overflow.
+            context, way = design.context / 16, -1 if latest else 1
             query = {creep_a: {one: step}}
             key = {creep_a: row(mark - latest, context), creep_b: {one: way * distance / 16}}
             still = [({one: step}, {one: -way * context})]
+        case Keyed() if design.is_coarse:
+            # As below. Query and key share the scale, step·context/16, so that float16 holds both.
+            query, key = {creep_a: {one: step}}, {creep_b: {one: -distance / 16}}
+            still = [
+                (row(q, 2**10), row(k, 2**11)) for q, k in zip(look.query, look.key, strict=True)
+            ]
+            still.append(({one: -(2**15)}, row(look.key_squared, 2**5)))
+            still.append((row(look.query_squared, 2**5), {start: 2**15}))
         case Back(wanted):
             # Ordinary tokens score cos(d − wanted), less a slope so that the same angle 710 tokens
             # on loses. The start token scores over 1 if it is within reach, and under 1 if not.

@@ -22,6 +22,7 @@ class HeadDesign(NamedTuple):
     still: tuple[int, ...]  # dimensions that the rotary embedding leaves alone
     sharpness: float
     slope: float
+    is_coarse: bool = False  # whether its queries and keys are rounded to 16 bits
 
 
 # Distances are told apart by angle, one radian a token, and 710 radians is 113 whole turns.
@@ -29,8 +30,10 @@ FURTHEST_BACK = 699
 NARROW = HeadDesign(4, FURTHEST_BACK + 1, 2.0**100, 1, (), 2.0**24, 0)
 # Attention divides by √width, and some kernels by its root twice: with 16, both are exact.
 WIDE = HeadDesign(16, CONTEXT, 2.0**120, 2, (4, 5, 6, 7, 12, 13, 14, 15), 2.0**27, 2.0**-24)
-# For queries and keys in 16 bits. Bfloat16 tells 256 distances apart.
-COARSE = HeadDesign(16, 256, 2.0**24, 6, (7,), 2.0**13, 0)
+# Bfloat16 tells 256 distances apart, and a float16 cache 1,024. Fetching needs more still pairs.
+COARSE = HeadDesign(16, 256, 2.0**24, 6, (7,), 2.0**13, 0, True)
+CACHED = COARSE._replace(context=1024)
+WIDE_CACHED = CACHED._replace(width=32, rope_theta=2.0**48, still=tuple(range(8, 16)))
 
 
 class Shape(NamedTuple):

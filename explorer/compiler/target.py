@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from explorer.compiler.shape import COARSE, HeadDesign
+from explorer.compiler.shape import CACHED, COARSE, NARROW, WIDE, WIDE_CACHED, HeadDesign
 
 
 class Target(NamedTuple):
@@ -21,11 +21,15 @@ class Target(NamedTuple):
     ceiling: int  # beyond this a gate or a logit, times `gain`, would overflow
     gain: int  # e^−gain rounds to 0, so silu(gain·g) / gain is exactly relu(g)
     norm: float  # RMSNorm's weights. Its epsilon is their square, which drowns the variance.
-    heads: HeadDesign | None  # None: whichever the graph needs
+    heads: tuple[HeadDesign, ...]  # the cheapest first; a second can fetch by key
 
     @property
     def is_16_bit(self) -> bool:
         return self.bytes == 2
+
+    @property
+    def context(self) -> int:
+        return self.heads[-1].context
 
     @property
     def dtype(self) -> str:
@@ -40,13 +44,13 @@ class Target(NamedTuple):
         return abs(weight) <= self.ceiling and len(f"{abs(weight):b}".rstrip("0")) <= self.bits
 
 
-FLOAT32 = Target("float32", 4, 24, 2**22, 2**22, 2**120, 128, 2.0**40, None)
-FLOAT16 = Target("float16", 2, 11, 2047, 2047, 2047, 32, 2.0**15, COARSE)
-BFLOAT16 = Target("bfloat16", 2, 8, 256, 256, 2**120, 128, 2.0**40, COARSE)
+FLOAT32 = Target("float32", 4, 24, 2**22, 2**22, 2**120, 128, 2.0**40, (NARROW, WIDE))
+FLOAT16 = Target("float16", 2, 11, 2047, 2047, 2047, 32, 2.0**15, (COARSE,))
+BFLOAT16 = Target("bfloat16", 2, 8, 256, 256, 2**120, 128, 2.0**40, (COARSE,))
 TARGETS = {target.name: target for target in (FLOAT32, FLOAT16, BFLOAT16)}
 # It computes in float32, but rounds queries, keys and copied values to float16.
 LLAMA_CPP = FLOAT32._replace(
-    name="llama.cpp's 16-bit cache", largest_copied=2048, heads=COARSE._replace(context=1024)
+    name="llama.cpp's 16-bit cache", largest_copied=2048, heads=(CACHED, WIDE_CACHED)
 )
 
 CURRENT = ContextVar("target", default=FLOAT32)

@@ -12,7 +12,7 @@ from explorer.compiler import (
     first,
     where,
 )
-from explorer.compiler.shape import CONTEXT, FURTHEST_BACK
+from explorer.compiler.shape import FURTHEST_BACK
 from explorer.compiler.units import Curve
 from explorer.compiler.value import as_value
 from explorer.problems.symbols import EQUALS, NO_ANSWER
@@ -105,7 +105,10 @@ class SymbolPrompt:
         for node, times in length.nodes.items():
             high = self.longest + 1 if node in problem else node.high
             most += times * (high if times > 0 else node.low)
-        if most + self.longest + 3 > CONTEXT and not length.nodes.keys() <= problem.keys():
+        if (
+            most + self.longest + 3 > self._g.target.context
+            and not length.nodes.keys() <= problem.keys()
+        ):
             raise Refusal(
                 f"The answer's length, {length}, could be {most:,}; "
                 "say how long it can really be: prompt.answer(…, most=prompt.longest)."

@@ -1,6 +1,6 @@
 """Loads a plan's weights into a stock Llama."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ from transformers import LlamaConfig, LlamaForCausalLM
 from transformers.models.llama.modeling_llama import LlamaRotaryEmbedding
 
 from explorer.compiler.emit import configuration, emit
+from explorer.compiler.graph import Graph
 from explorer.compiler.plan import Plan
 from explorer.problems.domain import Domain
 from explorer.runtime.model import CONSTRUCTION_LOCK, Model, llama_config
@@ -19,6 +20,7 @@ from explorer.runtime.model_map import ModelMap, map_of
 @dataclass(frozen=True, eq=False, repr=False)
 class CompiledModel(Model):
     plan: Plan
+    rebuild: Callable[[], Graph] | None = None  # runs its program again, as for another target
 
     @property
     def has_map(self) -> bool:
@@ -29,12 +31,14 @@ class CompiledModel(Model):
         return map_of(self.plan)
 
 
-def compile_model(name: str, plan: Plan, domain: Domain) -> CompiledModel:
+def compile_model(
+    name: str, plan: Plan, domain: Domain, rebuild: Callable[[], Graph] | None = None
+) -> CompiledModel:
     graph = plan.graph
     dtype = getattr(torch, graph.target.dtype)
     weights = {key: torch.from_numpy(matrix).to(dtype) for key, matrix in emit(plan).items()}
     llama = assemble(llama_config(graph.vocabulary, **configuration(plan)), weights)
-    return CompiledModel(name, llama, graph.vocabulary, domain, graph.max_new_tokens, plan)
+    return CompiledModel(name, llama, graph.vocabulary, domain, graph.max_new_tokens, plan, rebuild)
 
 
 def assemble(config: LlamaConfig, weights: Mapping[str, torch.Tensor]) -> LlamaForCausalLM:

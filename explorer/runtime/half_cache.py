@@ -10,8 +10,9 @@ from torch.nn.functional import pad, scaled_dot_product_attention
 from transformers import AttentionInterface, LlamaForCausalLM
 
 from explorer.compiler.check import check
+from explorer.compiler.graph import Graph
 from explorer.compiler.passes import make_plan
-from explorer.compiler.target import LLAMA_CPP
+from explorer.compiler.target import LLAMA_CPP, compiling_for
 from explorer.problems.domain import Attempt
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
@@ -21,6 +22,7 @@ from explorer.runtime.trace import twin_of
 from explorer.vocabulary import END_ID, START_ID
 
 TRIED = 100  # seeded problems, for a model whose answers cannot be proven
+HALF_CACHE = "half cache"  # a kind of attention, which rounds as llama.cpp does
 
 
 def refuse_what_cannot_fit(model: Model) -> None:
@@ -30,10 +32,7 @@ def refuse_what_cannot_fit(model: Model) -> None:
     if model.damage:
         raise Refusal("These weights were damaged on purpose, so they have no GGUF file.")
     if isinstance(model, CompiledModel):
-        try:
-            check(replace(model.plan.graph, target=LLAMA_CPP))
-        except Refusal as refusal:
-            raise Refusal(f"{model.name} cannot have a GGUF file. {refusal}") from refusal
+        _graph_for_the_cache(model)
     elif model.is_compiled:
         raise Refusal(
             f"A GGUF file needs other heads than this folder has; export {model.name} by its name, "
@@ -46,17 +45,24 @@ def fitted(model: Model) -> LlamaForCausalLM:
     refuse_what_cannot_fit(model)
     llama, questions = model.llama, list(map(model.domain.read, model.domain.examples))
     if isinstance(model, CompiledModel):  # again, with heads that are proven to survive the cache
-        plan = make_plan(replace(model.plan.graph, target=LLAMA_CPP))
-        llama = compile_model(model.name, plan, model.domain).llama
+        llama = compile_model(
+            model.name, make_plan(_graph_for_the_cache(model)), model.domain
+        ).llama
     else:
         questions += model.domain.sample(TRIED, seed=0)
-    attempts = [attempt for attempt in model.attempt(questions) if attempt.correct is not False]
+    attempts = [
+        attempt
+        for attempt in model.attempt(questions)
+        if attempt.correct is not False
+        and len(model.vocabulary.encode(attempt.question.prompt + attempt.written))
+        < LLAMA_CPP.context - 8  # near its end, a program may give up
+    ]
     if not attempts:
         raise Refusal(f"{model.name} got none of {len(questions)} problems right; train it on.")
     if any(len(model.vocabulary.encode(a.written)) == model.max_new_tokens for a in attempts):
         llama = _with_an_end(llama, model, model.vocabulary.encode(questions[0].prompt)[-1])
     llama = twin_of(llama)
-    llama.config._attn_implementation = "half cache"
+    llama.config._attn_implementation = HALF_CACHE
     for attempt in attempts:
         if not _writes_the_same(llama, model, attempt):
             raise Refusal(
@@ -64,6 +70,16 @@ def fitted(model: Model) -> LlamaForCausalLM:
                 f"{quoted(attempt.question.text)}; leave out --gguf."
             )
     return llama
+
+
+def _graph_for_the_cache(model: CompiledModel) -> Graph:
+    try:
+        with compiling_for(LLAMA_CPP):
+            built = model.rebuild() if model.rebuild else model.plan.graph
+        check(graph := replace(built, target=LLAMA_CPP))
+    except Refusal as refusal:
+        raise Refusal(f"{model.name} cannot have a GGUF file. {refusal}") from refusal
+    return graph
 
 
 def _with_an_end(llama: LlamaForCausalLM, model: Model, closing: int) -> LlamaForCausalLM:
@@ -125,4 +141,4 @@ def _attend_in_halves(
     return scaled_dot_product_attention(query, key, value, is_causal=True).transpose(1, 2), None
 
 
-AttentionInterface.register("half cache", _attend_in_halves)
+AttentionInterface.register(HALF_CACHE, _attend_in_halves)

@@ -2,6 +2,7 @@
 
 import shlex
 
+from explorer.compiler.target import LLAMA_CPP
 from explorer.runtime.checkpoint_files import GGUF
 from explorer.runtime.generate import generate
 from explorer.runtime.half_cache import TRIED
@@ -81,7 +82,8 @@ def llama_cpp_command(file: str, prompt: str) -> str:
 
 def about_gguf(model: Model, prompt: str) -> str:
     checked = (
-        "It is the same graph in float32, compiled for heads that stay exact in a 16-bit cache."
+        "It is the same program in float32, compiled for heads that stay exact in a 16-bit cache. "
+        f"Their context is {LLAMA_CPP.context:,} tokens."
         if model.is_compiled
         else f"A 16-bit cache can tip a close call. With one, the model kept every right answer to "
         f"its examples and to {TRIED} seeded problems; nothing else was checked."

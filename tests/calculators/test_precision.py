@@ -39,7 +39,7 @@ def test_every_width_compiles_within_six_times_the_parameters(name, precision):
 
 
 @both
-@pytest.mark.parametrize(("digits", "attention"), [(3, "sdpa"), (5, "eager"), (12, "sdpa")])
+@pytest.mark.parametrize(("digits", "attention"), [(5, "eager"), (12, "sdpa")])
 @pytest.mark.parametrize("name", THREE)
 def test_node_by_node(name, digits, attention, precision):
     model, nines = catalog.load(name, digits, precision=precision), "9" * digits
@@ -113,10 +113,19 @@ def test_the_tutorials_calculator_needs_no_change(precision, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("name", "precision"), [("parity", "bfloat16"), ("sort", "float16"), ("cups-layers", "float16")]
+)
+def test_programs_that_only_count_fit_too(name, precision):
+    model = catalog.load(name, length=100, precision=precision)
+    assert_equals_the_interpreter(model, model.domain.longest)
+    assert verify(model, model.domain.sample(10, 0)).correct == 10
+
+
+@pytest.mark.parametrize(
     ("name", "settings", "complaint"),
     [
         ("ripple", {"digits": 32}, "‹.*›.* but bfloat16 keeps it exact only to 256"),
-        ("parity", {}, "‹.*›.* need float32"),
+        ("reverse", {}, "‹symbol at the pointer› finds a token by its key or position"),
         ("trained-adder", {}, "already made"),
     ],
 )

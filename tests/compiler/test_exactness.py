@@ -2,7 +2,7 @@
 
 import operator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, product
 from random import Random
 
 import pytest
@@ -29,11 +29,12 @@ from explorer.compiler.check import check
 from explorer.compiler.interpret import complete, interpret
 from explorer.compiler.passes import make_plan
 from explorer.compiler.shape import CONTEXT, NARROW, WIDE
-from explorer.compiler.target import BFLOAT16, FLOAT16, FLOAT32, TARGETS
+from explorer.compiler.target import BFLOAT16, FLOAT16, FLOAT32, LLAMA_CPP, TARGETS
 from explorer.problems.arithmetic.domains import ArithmeticDomain
 from explorer.refusal import Refusal
 from explorer.runtime.compiled import compile_model
 from explorer.runtime.generate import generate
+from explorer.runtime.half_cache import HALF_CACHE
 from explorer.runtime.onnx_export import OnnxLlama
 from explorer.runtime.trace import record
 from explorer.sizes import measure, measure_stages
@@ -63,7 +64,7 @@ def assert_all_agree(graph, ids, truth, attention="sdpa"):
     plan = make_plan(graph)
     llama = compile_model("test", plan, ArithmeticDomain()).llama
     llama.set_attn_implementation(attention)
-    assert llama.dtype == getattr(torch, graph.target.name)
+    assert llama.dtype == getattr(torch, graph.target.dtype)
     interpreted, (residual, logits) = interpret(graph, ids), record(llama, ids)
     for node, home in plan.homes.items():
         if node.is_fraction:
@@ -179,7 +180,7 @@ def marked(flags, values, pick):
 @pytest.mark.parametrize("attention", ["eager", "sdpa"])
 def test_heads_are_exact_across_the_whole_context(target, attention):
     g, x, y = begin(target)
-    ids, xs, ys = random_text(Random(0), (target.heads or NARROW).context - 1)
+    ids, xs, ys = random_text(Random(0), target.heads[0].context - 1)
     rare, flags = g.let("rare", x == 12), [value == 12 for value in xs]
     # 44, 333 and 377 radians are the nearest to whole turns.
     looks = {f"{d} back": (back(d, x), looked_back(d, xs)) for d in (0, 1, 44, 333, 377, 699)}
@@ -351,8 +352,11 @@ def test_random_graphs(seed):
     assert_all_agree(graph, ids, truth)
 
 
-@pytest.mark.parametrize("target", [FLOAT16, BFLOAT16], ids=lambda target: target.name)
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize(
+    ("target", "seed"),
+    [*product([FLOAT16, BFLOAT16], range(30)), *product([LLAMA_CPP], range(1, 12, 2))],
+    ids=lambda each: getattr(each, "name", each),
+)
 def test_random_graphs_in_16_bits(seed, target):
     """Values are drawn up to the limit and beyond, and whatever the check lets by is kept."""
     random, (g, x, y) = Random(seed), begin(target)
@@ -361,8 +365,10 @@ def test_random_graphs_in_16_bits(seed, target):
     pool, truth, refused = [(x, xs), (y, ys)], {}, 0
     for step in range(30):
         try:
-            value, expected = random_step(random, g, f"n{step}", pool, addressing=False)
-            times = random.choice([1, 1, -1, max(1, target.largest // max(value.largest, 1))])
+            value, expected = random_step(random, g, f"n{step}", pool, addressing=seed % 2)
+            times = random.choice(
+                [1, 1, -1, max(1, target.largest_copied // max(value.largest, 1))]
+            )
             value, expected = g.let(f"n{step}", times * value), [times * i for i in expected]
             check(replace(blank, nodes=nodes_behind(value)))
         except Refusal:
@@ -370,10 +376,36 @@ def test_random_graphs_in_16_bits(seed, target):
             continue
         pool.append((value, expected))
         truth[f"n{step}"] = expected
-    signs = [g.let(f"sign {i}", clamp(value, 0, 1)) for i, (value, _) in enumerate(pool[-12:])]
+    signs = [g.let(f"sign {i}", clamp(value, 0, 1)) for i, (value, _) in enumerate(pool)]
     graph = g.finish(add_up(signs), 1, 1)
     assert refused and len(truth.keys() & graph.by_name.keys()) >= 5
-    assert_all_agree(graph, ids, truth, random.choice(["eager", "sdpa"]))
+    assert_all_agree(graph, ids, truth, attention_for(target, random.choice(["eager", "sdpa"])))
+
+
+def attention_for(target, usual):
+    return HALF_CACHE if target == LLAMA_CPP else usual
+
+
+@pytest.mark.parametrize("target", [FLOAT16, BFLOAT16, LLAMA_CPP], ids=lambda target: target.name)
+def test_addressing_with_coarse_heads_is_exact_across_the_whole_context(target):
+    g, x, y = begin(target)
+    ids, xs, ys = random_text(Random(0), target.context - 1)
+    ts, position, pairs = range(target.context), g.position, list(zip(xs, ys, strict=True))
+    truth = {position: list(ts), g.count("most", y > 0): summed([i > 0 for i in ys])}
+    if target == LLAMA_CPP:
+        widest = [31 * ((i > 0) - (i < 0)) for i in xs]
+        key = g.let("far apart", 31 * sign(x))
+        truth |= {
+            g.total("sum", x): summed(xs),
+            g.at("anywhere", 80 * x + y, position): at([80 * i + j for i, j in pairs], ts),
+            g.fetch("pair", (y, y), (x, y), position): fetched([(j, j) for j in ys], pairs, ts, 0),
+            g.fetch("widest", -key, key, position, -1): fetched(
+                [-i for i in widest], widest, ts, -1
+            ),
+        }
+    graph = g.finish(add_up(g.let(f"sign of {v}", clamp(v, 0, 1)) for v in truth), 1, 1)
+    truth = {str(value).strip("‹›"): expected for value, expected in truth.items()}
+    assert_all_agree(graph, ids, truth, attention_for(target, "eager"))
 
 
 def nodes_behind(value):

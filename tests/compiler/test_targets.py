@@ -75,7 +75,9 @@ def test_every_distance_wins_by_the_gain_at_every_position(target):
     scores = Scores(target)
     future = torch.where(scores.distances < 0, -torch.inf, 0)
     # llama.cpp turns in float32, so these few meet every difference of angles that it can.
-    for distance in (0, 1, 402, FURTHEST_BACK) if target == LLAMA_CPP else range(FURTHEST_BACK + 1):
+    for distance in (
+        (0, 402, target.context - 1) if target == LLAMA_CPP else range(FURTHEST_BACK + 1)
+    ):
         seen = scores.of(Back(distance)) + future
         wanted = (scores.places - distance).clamp(min=0).expand(2, -1)[..., None]
         lead = seen.gather(-1, wanted)[..., 0] - seen.scatter(-1, wanted, -torch.inf).amax(-1)
@@ -85,7 +87,7 @@ def test_every_distance_wins_by_the_gain_at_every_position(target):
 @every_coarse_target
 @pytest.mark.parametrize("latest", [False, True])
 def test_marks_and_distances_score_in_whole_leads(target, latest):
-    scores, context = Scores(target), target.heads.context
+    scores, context = Scores(target), target.context
     for marked in (0, 1):
         found = scores.of(Marked(scores.mark, latest), marked) / target.gain
         exact = (
@@ -121,11 +123,12 @@ def test_large_values_of_either_sign_take_turns_in_the_same_columns(target):
         (BFLOAT16, lambda g, x: g.let("step", sign(29 * x)), "‹step› has a neuron that gives 262"),
         (FLOAT16, lambda g, x: g.let("off", relu(1 - 300 * x)), "‹off› has a gate as low as minus"),
         (BFLOAT16, lambda g, x: g.let("off", relu(1 - 301 * x)), "‹off› needs a weight of 301"),
-        (BFLOAT16, lambda g, x: g.count("ones", x > 0), "need float32"),
+        (BFLOAT16, lambda g, x: g.total("sum", x % 3), "‹sum› can reach 510"),
+        (LLAMA_CPP, lambda g, x: g.fetch("wide", [7 * x] * 5, [7 * x] * 5, x), "‹wide› .* key"),
         (
             FLOAT16,
             lambda g, x: g.fetch("found", x, x, x),
-            "‹found› looks at the latest token whose",
+            "‹found› finds a token by its key",
         ),
         (LLAMA_CPP, lambda g, x: g.let("far", first(g.let("f", x > 0), 228 * x)), "copies 2,052"),
     ],

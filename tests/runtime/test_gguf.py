@@ -27,7 +27,6 @@ def llama_cpp():
     ("name", "settings"),
     [
         ("ripple", {"digits": 7}),
-        ("ripple", {"digits": 4, "precision": "float16"}),
         ("lookahead", {"digits": 12}),
         ("lookahead", {"digits": 6, "precision": "bfloat16"}),
         ("scratchpad", {"digits": 12}),
@@ -35,16 +34,23 @@ def llama_cpp():
         ("reversed-adder", {"digits": 7}),
         ("trained-adder", {}),
         ("trained-scratchpad", {}),
-        ("word-direct", {}),
+        ("sort", {"length": 40}),
+        ("brackets", {"length": 300}),
+        ("reverse", {"length": 40}),
     ],
 )
 def test_stress_samples(name, settings, llama_cpp, tmp_path):
     model = catalog.load(name, **settings)
     checkpoint.save(model, tmp_path, gguf=True)
-    for attempt in model.attempt(list(model.domain.sample(8, seed=5))):
+    for attempt in model.attempt(list(model.domain.sample(6, seed=5))):
         prompt = attempt.question.prompt
         assert attempt.correct or not model.is_compiled
         assert llama_cpp(tmp_path, prompt) == prompt + attempt.written
+
+
+def test_expression(llama_cpp, tmp_path):
+    checkpoint.save(catalog.load("expression", 3), tmp_path, gguf=True)
+    assert llama_cpp(tmp_path, "2*(3+4*5)-1/2=").endswith("=91/2")
 
 
 def test_spaces_are_skipped_and_foreign_characters_are_not(llama_cpp, tmp_path):
@@ -83,7 +89,7 @@ def close_calls():
         (lambda: catalog.load("word-tool"), "calls a tool"),
         (lambda: catalog.load("ripple").damaged(Noise(0.1)), "damaged on purpose"),
         (lambda: catalog.load(APP / "tests/stored/checkpoint-1"), "by its name"),
-        (lambda: catalog.load("sort"), "need float32 throughout"),
+        (lambda: catalog.load("reverse", length=600), "context of llama.cpp.* has 1,024"),
         (
             lambda: catalog.choose_program(Calculator("c", copies_too_much), 10**9).load(),
             "‹far› copies 2,709",

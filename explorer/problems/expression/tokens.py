@@ -29,8 +29,9 @@ SCRATCH_ONLY = (CLOSES_SCRATCH, NEXT, INTO, GOES, REMAINDER, BRING_DOWN, DITTO, 
 
 VOCABULARY = Vocabulary((*TYPED, EQUALS, NO_ANSWER, BREAKS_OFF, BAR, OPENS_SCRATCH, *SCRATCH_ONLY))
 
-# The context has 4,096 tokens. From this position, there is just room for … = ? and the end token.
-LAST_POSITION = 4091
+# So far from the end of the context, there is just room for … = ? and the end token.
+ROOM_TO_GIVE_UP = 5
+LAST_POSITION = 4096 - ROOM_TO_GIVE_UP
 
 
 def room_for(digits: int) -> int:

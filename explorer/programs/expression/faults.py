@@ -45,7 +45,7 @@ def find_faults(
         )
         impossible = g.let("divides by zero", by_zero)
         impossible += g.let("exponent is not a whole number from 0", step.raises * is_unfit)
-        is_full = g.let("context is full", g.position >= t.LAST_POSITION)
+        is_full = g.let("context is full", g.position >= g.target.context - t.ROOM_TO_GIVE_UP)
         return g.let("faults", is_spoilt + is_full + text.in_prompt + text.ends_line * impossible)
 
 

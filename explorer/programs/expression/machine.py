@@ -7,7 +7,6 @@ works out the whole of one number, and writes one digit of that or copies one to
 """
 
 from explorer.compiler import Graph, GraphBuilder, where
-from explorer.compiler.shape import CONTEXT
 from explorer.problems.expression import tokens as t
 from explorer.programs.expression.arithmetic import multiply_and_add, times_it_goes
 from explorer.programs.expression.choosing import choose_step
@@ -50,4 +49,4 @@ def expression(digits: int) -> Graph:
         is_fixed = g.let("writes a fixed mark", fixed > 0)
         gives_up = g.let("gives up", where(is_fixed, faults > 0, faults + number.is_too_wide > 0))
         token = where(gives_up, giving_up(g, text), where(is_fixed, fixed, token))
-        return g.finish(token, SHORTEST_PROMPT, CONTEXT - SHORTEST_PROMPT)
+        return g.finish(token, SHORTEST_PROMPT, g.target.context - SHORTEST_PROMPT)
