@@ -6,6 +6,7 @@ as tightly, the operation is ready. The first in the line to be ready is the one
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from explorer.compiler import GraphBuilder, Value, back, latest, where
 from explorer.problems.expression import tokens as t
@@ -72,23 +73,39 @@ class Step:
     role: Value  # of every token, not of the step
 
 
-def choose_step(g: GraphBuilder, text: Text, numeral: Numeral) -> Step:
-    with g.stage("find the next step"):
-        role, role_before, role_two_before = (read_role(g, text, i) for i in range(3))
-        starts = starts_signed_number(g, text)
-        is_negative = g.let("number has a sign", latest(starts, text.is_("-")))
-        start = g.let("where the number starts", latest(starts, g.position))
-        near = g.let("role before the number", latest(starts, role_before))
-        far = g.let("role before its bracket", latest(starts, role_two_before))
+class Ready(NamedTuple):
+    """What each token knows of the operand before it, and of the operator before that."""
 
+    is_negative: Value
+    start: Value
+    operator: Value
+    is_first: Value  # this token shows that the operation is ready, and none before it did
+
+
+def find_ready(g: GraphBuilder, text: Text, role_before: Value, role_two_before: Value) -> Ready:
+    starts = starts_signed_number(g, text)
+    is_negative = g.let("number has a sign", latest(starts, text.is_("-")))
+    start = g.let("where the number starts", latest(starts, g.position))
+    near = g.let("role before the number", latest(starts, role_before))
+    far = g.let("role before its bracket", latest(starts, role_two_before))
+
+    # No operation was ready at the `)` before this token, so that holds one number alone.
+    bracketed = text.after(")")
+    least = g.token("role that it waits for", lambda token: WAITS_FOR.get(token, NEVER))
+    spare_brackets = all_of(text.is_(")"), bracketed)
+    least = g.let("least role", least - spare_brackets + NEVER * (1 - text.after(*OPERAND_END)))
+    is_ready = g.let("an operation is ready", where(bracketed, far >= least, near >= least))
+    operator = where(text.is_("%"), Role.PERCENT, where(bracketed, far, near))
+    operator = g.let("operator that is ready", operator)
+    return Ready(is_negative, start, operator, first_in_line(g, text, is_ready))
+
+
+def choose_step(g: GraphBuilder, text: Text, numeral: Numeral) -> Step:
+    """Hand the first ready operation on: to the end of its line, and from there to every token."""
+    with g.stage("find the next step"):
+        role, *roles_before = (read_role(g, text, distance) for distance in range(3))
+        is_negative, start, operator, is_first = find_ready(g, text, *roles_before)
         bracketed = text.after(")")
-        least = g.token("role that it waits for", lambda token: WAITS_FOR.get(token, NEVER))
-        spare_brackets = all_of(text.is_(")"), bracketed)
-        least = g.let("least role", least - spare_brackets + NEVER * (1 - text.after(*OPERAND_END)))
-        is_ready = g.let("an operation is ready", where(bracketed, far >= least, near >= least))
-        operator = where(text.is_("%"), Role.PERCENT, where(bracketed, far, near))
-        operator = g.let("operator that is ready", operator)
-        is_first = first_in_line(g, text, is_ready)
 
         def in_line(name: str, value: Value) -> Value:
             return g.let(f"{name}, in this line", latest(is_first, value))
@@ -119,7 +136,8 @@ def choose_step(g: GraphBuilder, text: Text, numeral: Numeral) -> Step:
 
         def operand(name: str, at: Value, bracketed: Value) -> Operand:
             found = [g.at(f"{name}: {fact}", at, value) for fact, value in facts.items()]
-            return Operand(*found, is_bracketed=chosen(f"{name}: is in brackets", bracketed))  # type: ignore[misc]
+            found.append(chosen(f"{name}: is in brackets", bracketed))
+            return Operand(*found)
 
         return Step(
             operand("x", x_at, x_bracketed),
