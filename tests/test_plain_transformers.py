@@ -19,7 +19,8 @@ import json, sys, torch, transformers
 torch.multinomial = lambda *_, **__: sys.exit(f"The pipeline samples from {name}.")
 answers = {}
 for name, (folder, prompts, most) in json.load(sys.stdin).items():
-    ask = transformers.pipeline("text-generation", model=folder, device="cpu")
+    as_its_card_says = {"dtype": name} if name.endswith("float16") else {}
+    ask = transformers.pipeline("text-generation", model=folder, device="cpu", **as_its_card_says)
     options = {"max_new_tokens": most} if most else {}
     replies = [ask(prompts[0], **options), *ask(prompts[1:], batch_size=len(prompts), **options)]
     answers[name] = [reply[0]["generated_text"] for reply in replies]
@@ -34,8 +35,8 @@ def cases(tmp_path_factory):
     """By name: the folder, the prompts, any limit on the tokens, and what Carry Lab writes."""
     found = {}
     shipped = [entry.name for entry in catalog.entries() if entry.kind == "trained"]
-    for name in [*catalog.names(), OLD_EXPORT]:
-        model = load(name)
+    for name in [*catalog.names(), OLD_EXPORT, "float16", "bfloat16"]:
+        model = load("ripple", 5, precision=name) if name.endswith("float16") else load(name)
         if name in shipped:
             folder = catalog.shipped_folder(name)
         else:

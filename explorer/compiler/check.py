@@ -139,5 +139,5 @@ def _require(node: Node, does: str, size: int, limit: int, target: Target = FLOA
     if size > limit:
         raise Refusal(
             f"{node} {does} {size:,}, but {target.name} keeps it exact only to {limit:,}; "
-            "split it into smaller values."
+            f"split it into smaller values{', or use float32' * target.is_16_bit}."
         )

@@ -25,7 +25,7 @@ VECTOR = 16  # attention is much quicker on a multiple of this many tokens
 def can_check_drafts(model: "Model") -> bool:
     """A tool's replies are not the model's choice, and a cast rounds far beyond the margin."""
     llama = model.llama
-    is_exact = model.is_compiled and llama.dtype == llama.config.dtype
+    is_exact = model.is_compiled and not model.damage and llama.dtype == llama.config.dtype
     return model.domain.tool is None and (llama.dtype == torch.float32 or is_exact)
 
 

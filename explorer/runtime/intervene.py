@@ -149,9 +149,8 @@ def _apply(intervention: Intervention, model: Model, weights: _Weights) -> None:
             random = torch.Generator().manual_seed(seed)
             for name, weight in weights.items():
                 if "_proj" in name:
-                    weights[name] = weight * (
-                        1 + size * torch.randn(weight.shape, generator=random)
-                    )
+                    factors = 1 + size * torch.randn(weight.shape, generator=random)
+                    weights[name] = (weight * factors).to(weight.dtype)
         case CastToBfloat16():
             weights.update({name: weight.bfloat16() for name, weight in weights.items()})
 

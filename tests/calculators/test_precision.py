@@ -7,7 +7,7 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from explorer import Force, SilenceStage, catalog
+from explorer import Force, Noise, SilenceStage, catalog
 from explorer.compiler.interpret import interpret
 from explorer.paths import APP
 from explorer.refusal import Refusal
@@ -99,6 +99,14 @@ def test_damage_does_in_16_bits_what_it_does_in_32(precision):
             assert (
                 narrow.damaged(damage).ask(typed).answer == wide.damaged(damage).ask(typed).answer
             )
+
+
+@both
+def test_noise_and_patching_work_in_16_bits(precision):
+    model = catalog.load("ripple", 2, precision=precision)
+    assert not model.damaged(Noise(0.5)).ask("78*45").correct
+    patched = model.trace("78+45").patch(model.trace("71+45"), "carry into the tens")
+    assert patched.attempt.answer == "113"
 
 
 @both

@@ -15,16 +15,11 @@ from explorer.scaling.measures import amount
 from explorer.scaling.rivals import Rivals
 from explorer.scaling.series import compiled_series
 from explorer.ui.shell.messages import plain
+from explorer.ui.views.scaling import MEASURES
 from explorer.ui.views.scaling_parts import offer_csv, pick
 from explorer.ui.widgets.charts import show_chart
 
-MEASURES = {
-    "Layers": "layers",
-    "Residual width": "hidden_size",
-    "MLP width": "mlp_width",
-    "Parameters": "parameters",
-    "Bytes": "weight_bytes",
-}
+SHOWN = "Layers", "Residual width", "MLP width", "Parameters", "Bytes"
 WIDEST, LONGEST = 16, 64
 
 
@@ -32,7 +27,7 @@ def show_precision(settings: Settings, rivals: Rivals) -> None:
     program = settings.entry.program
     if not program or PRECISION not in program.options:
         raise Refusal(f"{settings.name} has one precision; choose a calculator in the sidebar.")
-    label = pick("Measure", list(MEASURES), "price", default="Bytes")
+    label = pick("Measure", SHOWN, "price", default="Bytes")
     sizes = rivals.sizes_up_to(min(LONGEST if rivals.doubles else WIDEST, program.size.largest))
     found = {
         precision: costs([program], sizes, **rivals.wanted | {PRECISION.name: precision})
@@ -51,8 +46,8 @@ def show_precision(settings: Settings, rivals: Rivals) -> None:
         compare_formats(program, settings.values)
         st.markdown(
             "Bfloat16 holds whole numbers to 256, and float16 to 2,048. Larger values are **split "
-            "over more columns and layers**, and heads need four times the dimensions, so half "
-            "the bytes a weight saves little or nothing."
+            "over more columns and layers**, and attention needs wider heads or more of them, so "
+            "half the bytes a weight saves little or nothing."
         )
 
 
