@@ -20,6 +20,7 @@ def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
     A page that picks its own models has no `sidebar`, but still hands the settings on.
     """
     keep_address_private()  # for an app that `streamlit run` started
+    enter_page(title)  # before any drawing, during which the next click may end this run
     logo = str(ASSETS / "logo.svg")
     st.set_page_config(
         title if title == "Carry Lab" else f"{title} · Carry Lab",
@@ -32,7 +33,7 @@ def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
     with st.container(horizontal=True, key="heading"):
         st.title(title, anchor=False, width="content")
         st.markdown(lead, width="content")
-        enter_page(title)
+        link().publish(shared().query)
         for complaint in shared().complaints:
             show_refusal(complaint)
     if sidebar:

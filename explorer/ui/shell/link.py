@@ -107,8 +107,8 @@ class Link:
                 if widget.key in st.session_state:
                     words = as_words(st.session_state[widget.key])
                     if sorted(words) != sorted(widget.reported):
+                        widget.take(words)  # first, so that it is heard again if this run ends here
                         widget.reported = words
-                        widget.take(words)
                         self.choices += 1
         return self.choices != before
 

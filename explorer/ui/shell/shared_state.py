@@ -180,7 +180,7 @@ def query_for(settings: Settings, problem: str | None = None) -> dict[str, str]:
 
 
 def enter_page(page: str) -> None:
-    """Take the visitor's choices, follow any new link, and send out the address."""
+    """Take the visitor's choices, and follow any new link."""
     state, kept = shared(), link()
     earlier, moment = len(state.complaints), (kept.visit, kept.choices)
     # A choice that comes with a link was made before leaving the page, or after going Back on it.
@@ -190,7 +190,6 @@ def enter_page(page: str) -> None:
     kept.listen()
     if moment != (kept.visit, kept.choices):
         del state.complaints[:earlier]
-    kept.publish(state.query)
 
 
 def _shared_names() -> set[str]:
