@@ -18,7 +18,7 @@ from explorer.paths import APP
 
 PAGES = [script.stem.partition("_")[2] for script in sorted((APP / "pages").glob("*.py"))]
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
-PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 90_000))
+PATIENCE_MS = 90_000
 SETTLED = """() => !wire.held && !wire.awaiting
     && document.querySelector("[data-test-script-state=notRunning]")"""
 expect.set_options(timeout=PATIENCE_MS)
@@ -69,7 +69,10 @@ def chromium():
 
 
 class Visitor:
-    """One browser tab. `faults` collects console errors and requests that leave the app."""
+    """One browser tab. `faults` collects console errors and requests that leave the app.
+
+    Find widgets by role: one that has been replaced stays in the page, hidden, until the run ends.
+    """
 
     def __init__(self, browser, address, **options):
         self.address, self.faults = address, []
@@ -93,7 +96,7 @@ class Visitor:
         self.settle()
 
     def type_problem(self, text):
-        box = self.page.get_by_label("Problem", exact=True)
+        box = self.page.get_by_role("textbox", name="Problem", exact=True)
         box.fill(text)
         box.press("Enter")
 

@@ -6,7 +6,7 @@ def test_the_map_switches_from_owners_to_activations(visitor):
     chart = page.locator(".js-plotly-plot")
     expect(chart.locator(".bartext", has_text="hundreds total")).to_be_in_viewport()
 
-    problem = page.get_by_label("Problem", exact=True)
+    problem = page.get_by_role("textbox", name="Problem", exact=True)
     expect(problem).to_have_count(0)  # this map is the same for every problem
 
     page.get_by_text("Real activations").click()

@@ -34,5 +34,5 @@ def test_the_settings_survive_a_walk_through_all_pages(visitor):
     for name in [*PAGES, "Home"]:
         visitor.go_to(name.replace("_", " "))
         assert_settings_hold(page)
-    expect(page.get_by_label("Problem", exact=True)).to_have_value(LINK["problem"])
+    expect(page.get_by_role("textbox", name="Problem", exact=True)).to_have_value(LINK["problem"])
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("8369910")

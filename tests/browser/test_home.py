@@ -18,10 +18,10 @@ def test_it_opens_on_an_example_then_compiles_asks_and_answers(visitor):
 
     page.get_by_role("slider", name="Width in digits").press("ArrowRight")
     expect(metric(page, "Layers")).to_have_text("12")
-    expect(page.get_by_label("Problem", exact=True)).to_have_value("123*456")
+    expect(page.get_by_role("textbox", name="Problem", exact=True)).to_have_value("123*456")
     assert "digits=4" in page.url
 
-    page.get_by_text("9999+1", exact=True).click()
+    page.get_by_role("radio", name="9999+1").click()
     expect(metric(page, "The model's answer")).to_have_text("10000")
     page.get_by_test_id("stSidebar").get_by_text("lookup", exact=True).click()
     expect(metric(page, "The model's answer")).to_have_text("100")
@@ -52,7 +52,7 @@ def test_bad_input_gets_its_cause_stays_in_the_box_and_stays_text(visitor):
     }.items():
         visitor.type_problem(typed)
         expect(page.get_by_test_id("stAlert")).to_contain_text(cause, ignore_case=True)
-        expect(page.get_by_label("Problem", exact=True)).to_have_value(typed)
+        expect(page.get_by_role("textbox", name="Problem", exact=True)).to_have_value(typed)
         expect(page.get_by_test_id("stAlert").locator("b, strong, a")).to_have_count(0)
 
 
@@ -87,7 +87,7 @@ def test_a_reload_changes_neither_a_missing_example_nor_a_refused_problem(visito
     visitor.type_problem("12 34")
     visitor.expect_link(problem="12 34")
     page.reload()
-    expect(page.get_by_label("Problem", exact=True)).to_have_value("12 34")
+    expect(page.get_by_role("textbox", name="Problem", exact=True)).to_have_value("12 34")
     expect(alert).to_be_visible()
 
 
@@ -97,10 +97,10 @@ def test_a_program_has_its_own_settings_and_no_others(visitor):
     sidebar.get_by_text("sort", exact=True).click()
     expect(metric(page, "The model's answer")).to_have_text("1134")
     expect(sidebar.get_by_role("slider")).to_have_count(0)
-    sidebar.get_by_label("Longest problem", exact=True).fill("2000")
+    sidebar.get_by_role("spinbutton").fill("2000")
     page.keyboard.press("Enter")
     visitor.expect_link(model="sort", length="2000", digits=None, ops=None)
-    sidebar.get_by_label("Longest problem", exact=True).fill("2001")
+    sidebar.get_by_role("spinbutton").fill("2001")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("2,000 symbols, not '2001'")
 

@@ -61,7 +61,7 @@ def test_a_link_opens_a_lesson_and_the_keyboard_answers_it(visitor):
     page.get_by_role("button", name="One more for each extra digit").press("Enter")
     expect(page.get_by_text("As you predicted")).to_be_visible()
     page.get_by_role("link", name="Watch 12 digits").click()
-    expect(page.get_by_label("Problem", exact=True)).to_have_value("999999999999+1")
+    expect(page.get_by_role("textbox", name="Problem", exact=True)).to_have_value("999999999999+1")
 
 
 def test_a_bad_link_or_problem_is_explained_and_the_lesson_stays(visitor):

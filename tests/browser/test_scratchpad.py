@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 
 def ask(visitor, typed):
-    box = visitor.page.get_by_label("School problem")
+    box = visitor.page.get_by_role("textbox", name="School problem")
     box.fill(typed)
     box.press("Enter")
 

@@ -22,12 +22,12 @@ WATCH_FOR_IMPOSTORS = """() => {
 
 
 def pick_model(page, name):
-    page.get_by_test_id("stSidebar").get_by_text(name, exact=True).click()
+    page.get_by_test_id("stSidebar").get_by_text(name, exact=True).filter(visible=True).click()
 
 
 def test_quick_changes_all_count(visitor, delay):
     page = visitor.open()
-    problem = page.get_by_label("Problem", exact=True)
+    problem = page.get_by_role("textbox", name="Problem", exact=True)
     width = page.get_by_role("slider", name="Width in digits")
     expect(width).to_be_visible()
     visitor.delay_frames(delay)
@@ -40,7 +40,7 @@ def test_quick_changes_all_count(visitor, delay):
     expect(metric(page, "The model's answer")).to_have_text("359784")
     expect(page.locator(".lane .name")).to_have_text("lookahead")
 
-    page.get_by_text("999999+1", exact=True).click()
+    page.get_by_role("radio", name="999999+1").click()
     visitor.type_problem("12*12")  # into a box that the server has already replaced
     expect(metric(page, "The model's answer")).to_have_text("144")
     visitor.settle()
@@ -73,7 +73,7 @@ def test_back_and_a_change_on_its_heels_both_count(visitor, delay):
 
 def test_what_is_being_typed_outlasts_a_new_example(visitor, delay):
     page = visitor.open()
-    problem = page.get_by_label("Problem", exact=True)
+    problem = page.get_by_role("textbox", name="Problem", exact=True)
     expect(page.get_by_role("slider", name="Width in digits")).to_be_visible()
     visitor.delay_frames(delay)
 
@@ -87,8 +87,11 @@ def test_what_is_being_typed_outlasts_a_new_example(visitor, delay):
 
 def test_a_double_click_starts_one_run_under_its_own_name(visitor, delay):
     page = visitor.open("Train")
-    picker, train = page.get_by_label("Run", exact=True), page.locator(".st-key-train-start button")
-    stop = page.locator(".st-key-train-cancel button")
+    picker, train = (
+        page.get_by_role("combobox", name="Run", exact=True),
+        page.locator(".st-key-train-start button"),
+    )
+    stop = page.locator(".st-key-train-cancel button:visible")
     expect(picker).to_have_value(re.compile("^Shipped adder"))
     page.evaluate(WATCH_FOR_IMPOSTORS)
     visitor.delay_frames(delay)

@@ -11,7 +11,10 @@ def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, 
     expect(earlier_tab.get_by_role("link", name="Train", exact=True)).to_be_visible()
 
     page = visitor.open("Train")
-    figures, picker = page.locator(".st-key-train-figures"), page.get_by_label("Run", exact=True)
+    figures, picker = (
+        page.locator(".st-key-train-figures"),
+        page.get_by_role("combobox", name="Run", exact=True),
+    )
     expect(figures).to_contain_text("Finished. Passed 99%")  # the shipped adder
     expect(figures).to_contain_text("reversed-adder")
     expect(page.locator(".st-key-chart-patterns .scatterlayer .trace")).to_have_count(8)
@@ -27,12 +30,16 @@ def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, 
     stopped = int(re.search(r"At step ([\d,]*\d)", figures.inner_text())[1].replace(",", ""))
 
     earlier_tab.get_by_role("link", name="Train", exact=True).click()
-    expect(earlier_tab.get_by_label("Run", exact=True)).to_have_value(re.compile("^Run 1"))
+    expect(earlier_tab.get_by_role("combobox", name="Run", exact=True)).to_have_value(
+        re.compile("^Run 1")
+    )
     earlier_tab.close()
 
     other = Visitor(browser, address)
     other.page.goto(page.url)
-    expect(other.page.get_by_label("Run", exact=True)).to_have_value(re.compile("^Shipped adder"))
+    expect(other.page.get_by_role("combobox", name="Run", exact=True)).to_have_value(
+        re.compile("^Shipped adder")
+    )
     other.context.close()
 
     page.get_by_role("button", name="Resume").click()

@@ -14,7 +14,7 @@ def test_both_models_answer_and_the_switch_changes_the_tool(visitor):
     page.get_by_text("to the compiled").click()
     expect(page.get_by_text("calls 26 - 18 → expression returns 8")).to_be_visible()
 
-    box = page.get_by_label("Word problem", exact=True)
+    box = page.get_by_role("textbox", name="Word problem", exact=True)
     box.fill(EXAMPLES["Taking away"].replace("Maya", "<b>Maya</b>"))
     box.press("Enter")
     expect(page.get_by_text("This answer is unchecked.")).to_have_count(2)

@@ -37,7 +37,7 @@ def test_a_wrong_solution_is_mended_and_the_work_outlasts_the_server(browser, tm
         visitor.write_program(WRONG)
         press(page, "Check")
         expect(page.get_by_text("Wrong on a: it answers")).to_be_visible()
-        expect(page.get_by_label("Problem", exact=True)).to_have_value("a")
+        expect(page.get_by_role("textbox", name="Problem", exact=True)).to_have_value("a")
         visitor.write_program(RIGHT)
         page.keyboard.press("ControlOrMeta+Enter")
         expect(page.get_by_text("Solved. Right on all 3,905 problems")).to_be_visible()

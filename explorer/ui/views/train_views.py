@@ -50,9 +50,8 @@ def _show_live(listed: Listed, job: Job) -> None:
         pick_run(listed)
         done, steps = (history.step, history.steps) if history else (0, 1)
         show_progress(job, done, steps, "steps", "train", "Stop")
-    if (
-        history and job.state == "running"
-    ):  # a class that waits in line costs the server next to nothing
+    # A class that waits in line costs the server next to nothing.
+    if history and job.state == "running":
         _show_curves(history)
 
 
