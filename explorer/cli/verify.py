@@ -1,6 +1,6 @@
 """`verify`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +12,6 @@ from explorer.cli.shared import (
     AsJson,
     Digits,
     Length,
-    ModelName,
     Ops,
     OtherSettings,
     Overwrite,
@@ -27,18 +26,30 @@ from explorer.cli.shared import (
     settings_from,
 )
 from explorer.problems.files import FORMATS, ProblemFile
+from explorer.problems.prompts import FOR_SUMS, prompt_called
 from explorer.problems.selection import Everything, Sample, Selection
 from explorer.problems.typed import quoted
+from explorer.problems.words.domains import WordDomain
 from explorer.refusal import Refusal
+from explorer.runtime import hub
 from explorer.runtime.folders import check_destination
 from explorer.runtime.report import Report
 
 WRONG_ANSWER = 1
 LINES_SHOWN = 10
 
+Scorer = Callable[[Selection, Callable[[int], object]], Report]
+
 
 def verify(
-    model: ModelName,
+    model: Annotated[
+        str,
+        typer.Argument(
+            metavar="MODEL",
+            help="A name from 'list', a checkpoint folder, or a pretrained language model as "
+            "hf:OWNER/NAME or hf:FOLDER.",
+        ),
+    ],
     exhaustive: Annotated[bool, typer.Option("--exhaustive", help="Every problem.")] = False,
     samples: Annotated[int | None, typer.Option(metavar="K", help="K seeded problems.")] = None,
     seed: Annotated[int, typer.Option(help="For --samples.")] = 0,
@@ -53,6 +64,14 @@ def verify(
     precision: Precision = None,
     others: OtherSettings = None,
     tool: ToolName = None,
+    problems: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="For hf: whose problems to ask.  [default: ripple]"),
+    ] = None,
+    prompt: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help=f"For hf: one of {', '.join(FOR_SUMS)}."),
+    ] = None,
     program: ProgramFiles = None,
     as_json: AsJson = False,
 ) -> None:
@@ -62,7 +81,16 @@ def verify(
     if out:
         check_destination(out, force)
     settings = settings_from(others, digits=digits, ops=ops, length=length, precision=precision)
-    choice = choose_with_tool(model, settings, tool)
+    is_pretrained = model.startswith(hub.PREFIX)
+    if is_pretrained and (tool or precision):
+        raise Refusal(
+            "A pretrained model runs alone, as it was saved; leave out --tool and --precision."
+        )
+    if not is_pretrained and (problems or prompt):
+        raise Refusal(
+            "--problems and --prompt are for a model named hf:OWNER/NAME; leave them out."
+        )
+    choice = choose_with_tool((problems or "ripple") if is_pretrained else model, settings, tool)
     questions: Selection
     if file is not None:
         advise = partial(catalog.advice, choice.name, choice.domain, settings)
@@ -72,13 +100,11 @@ def verify(
     else:
         questions = Everything(choice.domain)
 
-    import_runtime()
+    score = pretrained_scorer(model, choice, prompt) if is_pretrained else scorer(choice)
     from tqdm import tqdm
 
-    from explorer.runtime.verify import verify as score
-
     with tqdm(total=len(questions), unit=" problems", delay=1, mininterval=1, leave=False) as bar:
-        report = score(choice.load(), questions, lambda done: bar.update(done - bar.n))
+        report = score(questions, lambda done: bar.update(done - bar.n))
     if as_json:
         print_json(report.results())
     else:
@@ -89,7 +115,32 @@ def verify(
         raise typer.Exit(WRONG_ANSWER)
 
 
+def scorer(choice: catalog.Choice) -> Scorer:
+    import_runtime()
+    from explorer.runtime.verify import verify as score
+
+    return partial(score, choice.load())
+
+
+def pretrained_scorer(name: str, problems: catalog.Choice, prompt_name: str | None) -> Scorer:
+    if not problems.domain.keys_are_values:
+        raise Refusal(
+            f"The answers of {problems.name} are not numbers; choose the --problems of a "
+            "calculator, or of word-tool."
+        )
+    stories = isinstance(problems.domain, WordDomain)
+    prompt = prompt_called(prompt_name, stories) if prompt_name else None
+    folder = hub.fetch(name.removeprefix(hub.PREFIX))
+    import_runtime()
+    from explorer.runtime import pretrained
+
+    model = pretrained.load(name, folder)
+    return partial(model.verify, prompt or model.usual_prompt(stories))
+
+
 def print_report(report: Report) -> None:
+    if report.prompt:
+        typer.echo(f"Prompt: {report.prompt!r}\n")
     for name, scores in report.slices.items():
         rows = [(f"  {label}", f"{s.correct:,} of {s.total:,}") for label, s in scores.items()]
         print_table([(name, "right"), *rows])

@@ -37,6 +37,7 @@ class Report:
     skipped_rows: tuple[RowNote, ...] = ()
     file_errors: tuple[RowNote, ...] = ()
     file: FileSummary | None = None
+    prompt: str | None = None  # what a pretrained model was given, around the word PROBLEM
 
     @property
     def wrong(self) -> int:
@@ -68,6 +69,7 @@ class Report:
             "skipped_rows": [note._asdict() for note in self.skipped_rows],
             "file_errors": [note._asdict() for note in self.file_errors],
             "file": self.file.results() if self.file else None,
+            "prompt": self.prompt,
         }
 
     def failures_csv(self) -> bytes:

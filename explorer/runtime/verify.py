@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from typing import cast
 
@@ -21,35 +22,48 @@ MAX_WORKERS = 4
 GENERATION_BYTES = 100_000_000  # for the cache and activations of one batch
 CHUNK_WORK = 2e10  # multiplications between two reports of progress: about a second
 
+Judged = tuple[list[Question], list[Attempt]]  # with an attempt at each that may be wrong
+
 
 def verify(
     model: Model, questions: Iterable[Question], progress: Callable[[int], object] | None = None
 ) -> Report:
     """`progress` is told how many questions are done, and may raise to cancel."""
+    findings = model.domain.findings if model.domain.has_findings else None
+    return report_on(model.name, questions, partial(judged_chunks, model), progress, findings)
+
+
+def report_on(
+    name: str,
+    questions: Iterable[Question],
+    judged: Callable[[Iterator[Question]], Iterator[Judged]],
+    progress: Callable[[int], object] | None,
+    findings: Callable[[Sequence[Attempt], int], dict[str, float]] | None = None,
+) -> Report:
     started = time.perf_counter()
     totals: Counter[tuple[tuple[str, str], ...]] = Counter()
     wrongs: Counter[tuple[tuple[str, str], ...]] = Counter()
     failures: list[Attempt] = []
     off_draft: list[Attempt] = []
     done = 0
-    for chunk, notable in judged_chunks(model, iter(questions)):
+    for chunk, notable in judged(iter(questions)):
         totals.update([question.slices for question in chunk])
         wrong = [attempt for attempt in notable if not attempt.correct]
         wrongs.update([attempt.question.slices for attempt in wrong])
         failures += wrong[: MAX_FAILURES - len(failures)]
-        if model.domain.has_findings:
+        if findings:
             off_draft += filter(left_draft, notable)
         done += len(chunk)
         if progress:
             progress(done)
     file = questions if isinstance(questions, ProblemFile) else None
     return Report(
-        model=model.name,
+        model=name,
         total=done,
         correct=done - wrongs.total(),
         seconds=time.perf_counter() - started,
         slices=slice_scores(totals, wrongs),
-        findings=model.domain.findings(off_draft, done),
+        findings=findings(off_draft, done) if findings else {},
         failures=tuple(failures),
         skipped_rows=tuple(file.skipped) if file else (),
         file_errors=tuple(file.errors) if file else (),
@@ -57,15 +71,13 @@ def verify(
     )
 
 
-def judged_chunks(
-    model: Model, questions: Iterator[Question]
-) -> Iterator[tuple[list[Question], list[Attempt]]]:
+def judged_chunks(model: Model, questions: Iterator[Question]) -> Iterator[Judged]:
     """Judge chunks in order. Small models run faster as one chunk a core than on shared cores."""
     threads = torch.get_num_threads()
     workers = min(threads, MAX_WORKERS)
     work = model.llama.num_parameters() * (model.max_new_tokens + 10)
     size = max(8, min(2000, int(CHUNK_WORK / work)))
-    pending: deque[Future[tuple[list[Question], list[Attempt]]]] = deque()
+    pending: deque[Future[Judged]] = deque()
     pool = ThreadPoolExecutor(
         workers, initializer=torch.set_num_threads, initargs=(threads // workers,)
     )
@@ -81,7 +93,7 @@ def judged_chunks(
         torch.set_num_threads(threads)
 
 
-def judge(model: Model, chunk: list[Question]) -> tuple[list[Question], list[Attempt]]:
+def judge(model: Model, chunk: list[Question]) -> Judged:
     """The chunk, and an attempt for each question but those known to be right as drafted."""
     answer = model.domain.answer
     doubtful = [
