@@ -1,12 +1,22 @@
 """Wraps a figure's script and style in a page that works with no server."""
 
+import zlib
+from base64 import b64encode
 from html import escape
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from jinja2 import Environment, FileSystemLoader
+from numpy.typing import ArrayLike
 
 WEB = Path(__file__).parent / "web"
+UNPACK = (WEB / "unpack.js").read_text(encoding="utf-8")
+
+
+def packed(numbers: ArrayLike) -> str:
+    """For `UNPACK`. Activations and weights repeat themselves, so they pack well."""
+    return b64encode(zlib.compress(np.asarray(numbers, "<f4").tobytes(), 3)).decode()
 
 
 class Page(str):

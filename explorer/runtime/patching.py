@@ -102,7 +102,7 @@ def near_miss(traced: Trace) -> Question:
                     question.text[:place] + symbol + question.text[place + 1 :]
                 )
                 _check_donor(traced, other)
-                others.append(other)
+                others += [other] * (len(other.text) == len(question.text))
         if others and distance(furthest := max(others, key=distance)):
             return furthest
     return question
