@@ -1,4 +1,4 @@
-"""Compile a calculator, ask it something, and see its carries."""
+"""Compile a model, ask it something, and see how it answers."""
 
 import streamlit as st
 
@@ -7,6 +7,7 @@ from explorer.ui.backend.stories import story_of
 from explorer.ui.shell.frame import open_page, page_link
 from explorer.ui.shell.messages import plain, refusals
 from explorer.ui.widgets.carry import play
+from explorer.ui.widgets.machine import show_machine
 from explorer.ui.widgets.problem_box import problem_box, show_answer
 
 settings = open_page(
@@ -16,35 +17,40 @@ settings = open_page(
 typed = problem_box()
 
 with refusals(), st.spinner("Compiling…"):
-    attempt = models.run(settings, typed).attempt
-    loaded = models.load(settings)
-    story = story_of(settings, typed)
+    traced, loaded = models.run(settings, typed), models.load(settings)
+    story = None if settings.entry.group == "program" else story_of(settings, typed)
 
-picture, figures = st.columns([3, 2], gap="medium")
-with picture:
-    play([story], "home-player")
-    st.caption(
-        plain(settings.entry.summary)
-        + (
-            " No training: its weights were just compiled, and every number above is read from "
-            "its activations."
-            if settings.is_compiled
-            else " Its carries are estimates, read by probes from its activations."
-        )
-    )
+inside, beside = st.columns([4, 3], gap="medium")
+with inside, refusals(stop=False):
+    show_machine(traced, "home-machine", why=traced.writing_positions[0], small=True, height=420)
 
-with figures:
-    show_answer(attempt)
-    config = loaded.model.llama.config
-    sizes = {
-        "Layers": (config.num_hidden_layers, "Steps that run one after another, for each token."),
-        "Residual width": (config.hidden_size, "How many numbers each token holds."),
-        "Tokens": (len(story.written), "Symbols written for this answer, the end token included."),
-        "Parameters": (loaded.parameters, "All its weights. In a compiled model most are zero."),
-    }
+with beside:
+    show_answer(traced.attempt)
+    if story:
+        play([story], "home-player")
+    with st.container(horizontal=True):
+        page_link("Inside", "Go down to one neuron", ":material/zoom_in:")
+        page_link("Lessons", "New here? Take the tour", ":material/school:")
+
+config = loaded.model.llama.config
+sizes = {
+    "Layers": (config.num_hidden_layers, "Steps that run one after another, for each token."),
+    "Residual width": (config.hidden_size, "How many numbers each token holds."),
+    "Tokens": (len(traced.written), "Symbols written for this answer, the end token included."),
+    "Parameters": (loaded.parameters, "All its weights. In a compiled model most are zero."),
+}
+with st.container() if story else beside:
     with st.container(horizontal=True, border=True, gap="medium"):
         for label, (size, meaning) in sizes.items():
             st.metric(label, f"{size:,}", help=meaning, width="content")
         verb = "Compiled" if settings.is_compiled else "Loaded"
         st.metric(f"{verb} in", f"{loaded.seconds * 1000:,.0f} ms", width="content")
-    page_link("Lessons", "New here? Take the tour", ":material/school:")
+    st.caption(
+        plain(settings.entry.summary)
+        + (
+            " No training: its weights were just compiled, and every number in the picture is "
+            "read from its activations."
+            if settings.is_compiled
+            else " Its carries are estimates, read by probes from its activations."
+        )
+    )

@@ -71,11 +71,7 @@ def patch_map(traced: Trace, donor: Question) -> NDArray[np.int64]:
     """
     model, (slots, length, _) = traced.model, traced.residual.shape
     _check_donor(traced, donor)
-    if slots * length**2 * model.llama.num_parameters() > MOST_WORK:
-        raise Refusal(
-            f"Patching each of {slots * length:,} places in turn would take too long; "
-            "choose a smaller model or a shorter problem."
-        )
+    check_map_size(traced)
     its_ids = model.vocabulary.encode_prompt(donor.prompt) + traced.ids[traced.prompt_length :]
     given = torch.from_numpy(record(model.llama, its_ids)[0])
     tokens = torch.arange(length)
@@ -85,6 +81,15 @@ def patch_map(traced: Trace, donor: Question) -> NDArray[np.int64]:
 
     logits = run_visiting(model.llama, torch.tensor([traced.ids] * (slots * length)), edit)
     return logits[:, traced.prompt_length - 1 :].argmax(-1).reshape(slots, length, -1).numpy()
+
+
+def check_map_size(traced: Trace) -> None:
+    slots, length, _ = traced.residual.shape
+    if slots * length**2 * traced.model.llama.num_parameters() > MOST_WORK:
+        raise Refusal(
+            f"Patching each of {slots * length:,} places in turn would take too long; "
+            "choose a smaller model or a shorter problem."
+        )
 
 
 def near_miss(traced: Trace) -> Question:

@@ -24,7 +24,7 @@ Visit: TypeAlias = Callable[[int, torch.Tensor], object]
 LONGEST_REPR = 60  # characters of the text
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Trace(Drawn):
     """One forward pass over a prompt and what the model wrote after it."""
 

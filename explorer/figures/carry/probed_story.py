@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from explorer.calculators.narration import Cell
 from explorer.figures.carry.story import PaperStep, PaperStory
-from explorer.problems.arithmetic.domains import TwoOperandDomain
+from explorer.problems.arithmetic.domains import ReversedAdditionDomain
 from explorer.problems.arithmetic.places import place
 from explorer.problems.domain import Attempt
 
@@ -23,8 +23,8 @@ NOTICE = (
 def probed_story(
     model: Model, attempt: Attempt, probes: CarryProbes, reading: CarryEstimates
 ) -> PaperStory:
-    """For a model that writes its ones first, so that token t is the digit of column t."""
-    assert isinstance(model.domain, TwoOperandDomain)
+    """Each token is the digit of one column, and is shown with the carry into that column."""
+    assert isinstance(model.domain, ReversedAdditionDomain)
     problem, layers = model.domain.problem(attempt.question.text), len(reading.estimates) - 1
     numbers = {"left": problem.left, "right": problem.right}
     operands = tuple(
@@ -34,17 +34,20 @@ def probed_story(
     )
     steps = [PaperStep(0, 1, f"The model is handed {reading.prompt} with its padding.", operands)]
     for token, digit in enumerate(reading.written):
-        for layer in range(1, layers + 1) if token else ():
-            probe = layer, token, token - 1
+        column = token if model.domain.reverse else model.domain.digits - token
+        for layer in range(1, layers + 1) if column else ():
+            probe = layer, token, column - 1
             caption = (
-                f"A probe reads the carry into the {place(token)} as "
+                f"A probe reads the carry into the {place(column)} as "
                 f"{reading.estimates[probe]:.2f}. It is right on {probes.accuracy[probe]:.0%} of "
                 f"held-out pairs, against {probes.control[probe]:.0%} with shuffled labels."
             )
-            estimate = Cell("carry", token, f"≈{reading.estimates[probe]:.1f}")
+            estimate = Cell("carry", column, f"≈{reading.estimates[probe]:.1f}")
             steps.append(PaperStep(token, layer, caption, (estimate,)))
-        caption = f"It writes {digit} for the {place(token)}."
-        steps.append(PaperStep(token, layers, caption, (Cell("digit", token, digit),), writes=True))
+        caption = f"It writes {digit} for the {place(column)}."
+        steps.append(
+            PaperStep(token, layers, caption, (Cell("digit", column, digit),), writes=True)
+        )
     return PaperStory(
         model.name,
         problem.text,

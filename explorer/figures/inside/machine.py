@@ -93,11 +93,11 @@ def _add_names(data: dict[str, Any], traced: "Trace") -> None:
     data["arrays"] |= {"values": cells.values} | wiring.weight_tables(traced, cells)
 
 
-def for_browser(data: dict[str, Any], **options: object) -> dict[str, Any]:
-    """Options: `why` (the position to open on), `small` (no side panel), `parts` (built up one
-    part at a time) and `height` (to aim for, in pixels)."""
+def for_browser(data: dict[str, Any]) -> dict[str, Any]:
+    """Its `options` may be given `why` (the position to open on), `small` (no side panel), `parts`
+    (built up one part at a time) and `height` (to aim for, in pixels)."""
     arrays = {name: packed(array) for name, array in data["arrays"].items()}
-    return data | {"arrays": arrays, "options": options}
+    return data | {"arrays": arrays, "options": {}}
 
 
 def machine_page(traced: "Trace", donor: Question | None = None) -> Page:

@@ -5,7 +5,7 @@ first cells. The rest hold what lies between them, such as the zero in a cleared
 """
 
 import math
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +47,7 @@ def cells_of(traced: "Trace") -> Cells:
 def weight_tables(traced: "Trace", cells: Cells) -> dict[str, NDArray[Any]]:
     """A table for each kind of matrix. It has a row for each neuron, or dimension of a head, in
     use, layer after layer; and each row lists cells with their weights."""
-    model, width = traced.model, traced.model.llama.config.head_dim
+    model, width = traced.model, cast(int, traced.model.llama.config.head_dim)
     parts: dict[str, list[tuple[NDArray[Any], ...]]] = {}
     for number, (neurons, heads) in enumerate(zip(*in_use(traced), strict=True), 1):
         layer: Any = model.llama.model.layers[number - 1]
@@ -75,10 +75,14 @@ def weight_tables(traced: "Trace", cells: Cells) -> dict[str, NDArray[Any]]:
     tables = {
         f"{name} {field}": np.concatenate(pieces)
         for name, layers in parts.items()
-        for field, pieces in zip(("sizes", "cells", "weights"), zip(*layers, strict=True), strict=True)
+        for field, pieces in zip(
+            ("sizes", "cells", "weights"), zip(*layers, strict=True), strict=True
+        )
     }
     if (count := sum(len(tables[f"{name} cells"]) for name in parts)) > MOST_WEIGHTS:
-        raise Refusal(f"{model.name} uses {count:,} weights, too many to draw; choose a smaller size.")
+        raise Refusal(
+            f"{model.name} uses {count:,} weights, too many to draw; choose a smaller size."
+        )
     return tables
 
 
@@ -126,7 +130,9 @@ def attention_runs(traced: "Trace", faintest: float) -> dict[str, NDArray[Any]]:
             begins = np.ones(len(at), bool)
             begins[1:] = (np.diff(looker) != 0) | (np.diff(at) != 1) | (np.diff(share) != 0)
             lengths = np.diff(np.flatnonzero(begins), append=len(at))
-            found.append(np.stack([looker[begins], (start + row - at)[begins], lengths, share[begins]]))
+            found.append(
+                np.stack([looker[begins], (start + row - at)[begins], lengths, share[begins]])
+            )
         first_head += heads
     runs = np.concatenate(found, axis=1)
     looker, back, lengths, shares = runs[:, np.argsort(runs[0], kind="stable")]

@@ -101,7 +101,8 @@ function sweepOf(layout, row, from, to) {
 
 function drawAllAttention(machine, { layout, selected, topOf }) {
   const targets = layout.columns.filter((column) => !column.folded);
-  return machine.heads.map((head) => {
+  const isHeard = (head) => !machine.hasNames || machine.dimensionsOf(head).some(({ out }) => out.length);
+  return machine.heads.filter(isHeard).map((head) => {
     const [row, arcs] = [layout.bySlot[head.slot], []];
     for (const { first: token } of targets.filter(({ first }) => topOf(first) >= head.slot)) {
       for (const { first, last, share } of machine.looks(head, token)) {
