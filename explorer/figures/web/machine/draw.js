@@ -65,8 +65,8 @@ function drawMlps(machine, { layout, why, topOf }) {
       if (why?.node && !lit && layout.strips.some((strip) => strip.slot === slot && strip.token < first)) return null;
       const [reach, half] = [lit && why.node ? 9 : Math.min(11, width * 0.36), Math.min(row.height / 2 - 1, 11)];
       const loop = `M${x} ${row.y + half}q${reach} 0 ${reach} ${-half}t${-reach} ${-half}`;
-      const [across, tall] = [hasLoop ? Math.min(11, reach * 1.1) : 8, clamp(half, 4, 9)];
       const hasLoop = lit || row.height >= 10;
+      const [across, tall] = [hasLoop ? Math.min(11, reach * 1.1) : 8, clamp(half, 4, 9)];
       const firing = why || !machine.hasNames ? 0.6 : neuronsFiring(machine, layer, first) / machine.neurons[layer - 1];
       const look = lit ? { fill: lit } : why ? { fill: INK, opacity: UNLIT } : { fill: stageColour, opacity: 0.35 + 0.65 * Math.sqrt(firing) };
       if (hasLoop && !lit) loops.push(loop);
