@@ -22,7 +22,8 @@ with refusals(), st.spinner("Compiling…"):
 
 inside, beside = st.columns([4, 3], gap="medium")
 with inside, refusals(stop=False):
-    show_machine(traced, "home-machine", why=traced.writing_positions[0], small=True, height=420)
+    first = {"why": traced.writing_positions[0]}
+    show_machine(traced, "home-machine", chosen=first, small=True, height=450)
 
 with beside:
     show_answer(traced.attempt)

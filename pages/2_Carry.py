@@ -3,14 +3,13 @@
 import streamlit as st
 
 from explorer.catalog import settings_for
-from explorer.ui.backend.stories import story_of
 from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page, page_link
 from explorer.ui.shell.messages import plain, refusals
 from explorer.ui.shell.shared_state import query_for
 from explorer.ui.views.race import show_race
+from explorer.ui.views.subject import ask_subject
 from explorer.ui.widgets.carry import offer_animation, play
-from explorer.ui.widgets.problem_box import problem_box
 
 settings = open_page("Carry", "Watch the carries move. Every number is read from the model.")
 single, race = linked.views("One calculator", "Race")
@@ -19,17 +18,17 @@ if single.open and not settings.entry.has_paper:
     with single:
         st.info(
             f"This page is for calculators, and **{plain(settings.name)}** has no carries. "
-            "Graph, Allocation and Run show how it works."
+            "Inside, Graph and Run show how it works."
         )
         with st.container(horizontal=True):
-            page_link("Graph", "See its graph", ":material/account_tree:")
+            page_link("Inside", "Look inside it", ":material/zoom_in:")
             ripple = query_for(settings_for("ripple"))
             page_link("Carry", "Watch ripple carry", ":material/calculate:", **ripple)
 elif single.open:
     with single:
-        typed = problem_box()
-        with refusals(), st.spinner("Compiling…"):
-            story = story_of(settings, typed)
+        subject = ask_subject(settings, st.container())
+        with refusals():
+            story = subject.story
         play([story], "carry-player", autoplay=True)
         st.markdown(story.notice)
         offer_animation([story])

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import typer
 
-from explorer.cli import app, homework, models, scaling, train, verify
+from explorer.cli import app, figure, homework, models, scaling, train, verify
 from explorer.refusal import Refusal
 
 BAD_INPUT = 2
@@ -25,6 +25,7 @@ cli.command("run", context_settings={"ignore_unknown_options": True})(models.run
 cli.command("verify")(verify.verify)
 cli.command("train", context_settings={"ignore_unknown_options": True})(train.train)
 cli.command("export")(models.export)
+cli.command("figure", context_settings={"ignore_unknown_options": True})(figure.figure)
 cli.command("scaling")(scaling.scaling)
 cli.command("challenges")(homework.list_challenges)
 cli.command("grade")(homework.grade)

@@ -8,6 +8,7 @@ import typer
 
 from explorer import catalog
 from explorer.calculators.calculator import WIDEST_PROJECTION
+from explorer.cli.files import check_file, write_file
 from explorer.cli.shared import (
     AsJson,
     Ops,
@@ -21,7 +22,6 @@ from explorer.problems.arithmetic.problem import read_operators
 from explorer.programs.program import Program
 from explorer.programs.settings import PRECISION
 from explorer.refusal import Refusal
-from explorer.runtime.folders import check_destination, staged
 from explorer.scaling.costs import as_csv, as_rows, as_table, costs, doublings, gaps
 
 Largest = Mapping[str, int | None]  # by the name of a size, as far as it was given
@@ -72,10 +72,7 @@ def scaling(
         raise Refusal(left_out[0] if left_out else "None of these models takes such settings.")
     rows = as_rows(found, by_stage)
     if out:
-        file = out.resolve()
-        check_file(out, force)  # again, since the planning took a while
-        with staged(file.parent, force=True, marker=None) as new:
-            (new / file.name).write_bytes(as_csv(rows))
+        write_file(out, as_csv(rows), force)
         typer.echo(f"Wrote {len(rows):,} rows to {out}.", err=as_json)
     if as_json:
         print_json(rows)
@@ -115,14 +112,6 @@ def sizes_of(program: Program, largest: Largest) -> Sequence[int]:
     if size.name == "digits":
         return range(1, top + 1)
     return doublings(min(top, size.largest_counted))
-
-
-def check_file(file: Path, force: bool) -> None:
-    if file.exists() and not file.is_file():
-        raise Refusal(f"{file} is not a file; give --out a name such as scaling.csv.")
-    if file.exists() and not force:
-        raise Refusal(f"The file {file} already exists; choose another name, or add --force.")
-    check_destination(file.resolve().parent, force=True)
 
 
 def cell(value: object) -> str:

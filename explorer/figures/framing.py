@@ -4,6 +4,8 @@ from html import escape
 
 import plotly.graph_objects as go
 
+from explorer.figures.offline import Page
+
 TEXT_SIZE = 14  # for a projector
 TOOLBAR = 28  # pixels at the top. On a touch screen the toolbar never hides.
 INK = "#1b2430"
@@ -25,6 +27,12 @@ def framed(figure: go.Figure, height: int, legend_beside: bool = False) -> go.Fi
         | ({} if legend_beside else above),
         showlegend=len(figure.data) > 1,
     )
+
+
+def chart_page(figure: go.Figure) -> Page:
+    """A page that works offline. Streamlit's template holds colours that only the app can fill."""
+    copy = go.Figure(figure).update_layout(template="plotly_white")
+    return Page(copy.to_html(include_plotlyjs=True, config={"displaylogo": False}))
 
 
 def as_text(text: object) -> str:

@@ -4,27 +4,23 @@ networkx holds the graph and pyvis turns it into what its drawing library takes.
 from the plan, so there is no physics. Expanding and selecting happen in the browser.
 """
 
-import zlib
-from base64 import b64encode
 from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from explorer.compiler.graph import Node
 from explorer.compiler.plan import Plan
 from explorer.figures.inside.source_listing import listings
-from explorer.figures.offline import WEB, Page, offline_page
+from explorer.figures.offline import UNPACK, WEB, Page, offline_page, packed
 from explorer.figures.palette import stage_colour
 
 if TYPE_CHECKING:
     from explorer.runtime.trace import Trace
 
 _PARTS = ("graph_wires.js", "graph_panels.js", "graph.js")
-SCRIPT = "".join((WEB / part).read_text(encoding="utf-8") for part in _PARTS)
+SCRIPT = UNPACK + "".join((WEB / part).read_text(encoding="utf-8") for part in _PARTS)
 STYLE = (WEB / "graph.css").read_text(encoding="utf-8")
 
 _OPTIONS = {
@@ -83,20 +79,21 @@ def graph_data(plan: Plan) -> dict[str, Any]:
         "edges": network.edges,
         "options": _OPTIONS,
         "layers": len(plan.layers),
-        "stages": [{"name": stage, "colour": stage_colour(stage)} for stage in _in_order(plan)],
+        "stages": [
+            {"name": stage, "colour": stage_colour(stage)} for stage in stages_in_order(plan)
+        ],
         "criticalPath": [ids[node] for node in plan.critical_path],
         "files": [asdict(listing) for listing in sources.values()],
     }
 
 
 def trace_data(plan: Plan, trace: "Trace") -> dict[str, Any]:
-    """Every node at every token. Few values change from token to token, so they pack well."""
-    values = np.array([trace[node.name] for node in plan.graph.nodes], "<f4")  # (nodes, tokens)
+    """Every node at every token."""
     return {
         "tokens": trace.tokens,
         "promptLength": trace.prompt_length,
         "vocabulary": plan.graph.vocabulary.tokens,
-        "values": b64encode(zlib.compress(values.tobytes(), 3)).decode(),
+        "values": packed([trace[node.name] for node in plan.graph.nodes]),
     }
 
 
@@ -114,7 +111,7 @@ def _cost(plan: Plan, node: Node) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _in_order(plan: Plan) -> list[str]:
+def stages_in_order(plan: Plan) -> list[str]:
     """Stages by when their work is done, so that the wires run down the page."""
 
     def when(stage: str) -> tuple[bool, float]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from jinja2 import Environment, FileSystemLoader
 
 from explorer.colours import RIGHT, WRONG
-from explorer.figures.offline import WEB, offline_page
+from explorer.figures.offline import WEB, Page, offline_page
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(WEB / "panels"), autoescape=True, trim_blocks=True, lstrip_blocks=True
@@ -19,7 +19,7 @@ def panel(template: str, **data: object) -> str:
     return f'<div class="panel"><style>{style}</style>{body}</div>'
 
 
-def panels_page(title: str, panels: Iterable[str]) -> str:
+def panels_page(title: str, panels: Iterable[str]) -> Page:
     """A page that shows some panels offline."""
     script = "const mount = ({ parentElement, data }) => (parentElement.innerHTML = data.html);"
     return offline_page(title, "", script, {"html": "".join(panels)})

@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.colours import RIGHT, WRONG
 from explorer.figures.carry.story import PaperStory
-from explorer.figures.offline import WEB, offline_page
+from explorer.figures.offline import WEB, Page, offline_page
 from explorer.figures.palette import model_colour, stage_colour
 
 _PARTS = "player", "sheet"
@@ -40,7 +40,7 @@ def player_data(stories: Sequence[PaperStory], autoplay: bool) -> dict[str, Any]
     }
 
 
-def player_page(stories: Sequence[PaperStory]) -> str:
+def player_page(stories: Sequence[PaperStory]) -> Page:
     """A page that plays offline."""
     data = player_data(stories, autoplay=True)
     return offline_page(stories[0].problem, STYLE, SCRIPT, data)

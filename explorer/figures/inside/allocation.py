@@ -55,6 +55,29 @@ def allocation_map(
     return figure.update_layout(barmode="overlay", showlegend=residual is None)
 
 
+def with_node_marked(figure: go.Figure, plan: Plan, node: Node) -> go.Figure:
+    """A copy of the map, with a frame round the node and its name beside it."""
+    column, held, marked = plan.homes[node].column, held_slots(plan, node), go.Figure(figure)
+    across, down = (
+        {"x0": column - 0.55, "x1": column + 0.55},
+        {"y0": held.start - 0.55, "y1": held.stop - 0.45},
+    )
+    marked.add_shape(line={"color": "white", "width": 6}, **across, **down)
+    marked.add_shape(line={"color": INK, "width": 3}, **across, **down)
+    side = 1 if column < plan.hidden_size / 2 else -1
+    return marked.add_annotation(
+        text=as_text(node.name),
+        x=column + 0.7 * side,
+        y=held.start,
+        xanchor="left" if side > 0 else "right",
+        showarrow=False,
+        bgcolor=INK,
+        bordercolor="white",
+        borderpad=4,
+        font_color="white",
+    )
+
+
 def held_slots(plan: Plan, node: Node) -> range:
     """The slots after which the node is in its column and still has a reader to come."""
     return range(plan.homes[node].written, plan.homes[node].last_read)

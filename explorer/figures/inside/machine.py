@@ -16,6 +16,7 @@ from explorer.colours import BLUE, GREEN, GREY, ORANGE, PINK, PURPLE, SKY, TEAL,
 from explorer.figures.inside import wiring
 from explorer.figures.offline import UNPACK, WEB, Page, offline_page, packed
 from explorer.figures.palette import stage_colour
+from explorer.figures.svg import Svg
 from explorer.problems.domain import Question
 
 if TYPE_CHECKING:
@@ -94,23 +95,22 @@ def _add_names(data: dict[str, Any], traced: "Trace") -> None:
 
 
 def for_browser(data: dict[str, Any]) -> dict[str, Any]:
-    """Its `options` may be given `why` (the position to open on), `small` (no side panel), `parts`
+    """Its `options` may be given `chosen` (what it opens on), `small` (no side panel), `parts`
     (built up one part at a time) and `height` (to aim for, in pixels)."""
     arrays = {name: packed(array) for name, array in data["arrays"].items()}
     return data | {"arrays": arrays, "options": {}}
 
 
-def machine_page(traced: "Trace", donor: Question | None = None) -> Page:
-    """A page that works offline."""
+def machine_page(traced: "Trace", donor: Question | None = None, **chosen: int) -> Page:
+    """A page that works offline. It opens on what is `chosen`: see `scene.js`."""
     title = f"Inside {traced.model.name}: {traced.attempt.question.text}"
-    return offline_page(title, STYLE, SCRIPT, for_browser(machine_data(traced, donor)))
+    data = for_browser(machine_data(traced, donor)) | {"options": {"chosen": chosen}}
+    return offline_page(title, STYLE, SCRIPT, data)
 
 
-def machine_svg(traced: "Trace", why: int | None = None) -> str:
-    """The whole model or, given a writing position, why the token there was written."""
-    with scripts_on(machine_data(traced)) as scripts:
-        svg: str = scripts.call("(why) => slide(machine, { why })", why)
-    return svg
+def machine_svg(traced: "Trace", donor: Question | None = None, **chosen: int) -> Svg:
+    with scripts_on(machine_data(traced, donor)) as scripts:
+        return Svg(scripts.call("((chosen) => slide(machine, chosen))", chosen))
 
 
 @contextmanager

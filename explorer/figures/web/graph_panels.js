@@ -17,13 +17,6 @@ function centre(box, element) {
   box.scrollLeft = element.offsetLeft - box.clientWidth / 2;
 }
 
-async function unpack(text) {
-  const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Float32Array(await new Response(stream).arrayBuffer());
-}
-
-// Returns a function that marks the chosen token.
 function tokenTape(parent, trace, choose) {
   add(parent, "span", "hint", "Values at token");
   const tape = Object.assign(add(parent, "div", "tape"), { role: "radiogroup", ariaLabel: "Token" });

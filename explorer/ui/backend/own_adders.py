@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cachetools import LRUCache, cached
 
 from explorer import catalog
-from explorer.figures.carry.probed_story import probed_story
+from explorer.figures.carry.any_story import story_for
 from explorer.figures.carry.story import PaperStory
 from explorer.refusal import Refusal
 from explorer.training.adder import AdderRecipe, AdderTask
@@ -44,15 +44,13 @@ def trace_of(adder: OwnAdder, typed: str) -> "Trace":
     model = _load(adder)
     from explorer.runtime.trace import answer_and_trace
 
-    return answer_and_trace(model, catalog.read(AdderTask.name, model.domain, typed, MEMORY_CAP))
+    return answer_and_trace(
+        model, catalog.read(AdderTask.name, model.domain, {}, typed, MEMORY_CAP)
+    )
 
 
 def story_of_own(adder: OwnAdder, traced: "Trace") -> PaperStory:
-    from explorer.training.probes import estimate_carries
-
-    probes = _probes(adder)
-    reading = estimate_carries(traced.model, probes, traced.attempt.question.text)
-    return probed_story(traced.model, traced.attempt, probes, reading)
+    return story_for(traced, lambda: _probes(adder))
 
 
 @cached(LRUCache(32), condition=threading.Condition())

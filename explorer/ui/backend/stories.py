@@ -5,11 +5,8 @@ from typing import TYPE_CHECKING
 
 from cachetools import cached
 
-from explorer import catalog
-from explorer.calculators.calculator import Calculator
 from explorer.catalog import Settings, settings_for
-from explorer.figures.carry.compiled_story import compiled_story
-from explorer.figures.carry.probed_story import probed_story
+from explorer.figures.carry.any_story import story_for
 from explorer.figures.carry.story import PaperStory
 from explorer.ui.backend import models
 
@@ -24,17 +21,7 @@ def story_of(settings: Settings, typed: str) -> PaperStory:
 
 def story_in(traced: "Trace") -> PaperStory:
     """A damaged copy of a trained model is read with the probes of the intact one."""
-    from explorer.runtime.compiled import CompiledModel
-    from explorer.training.probes import estimate_carries
-
-    model, attempt = traced.model, traced.attempt
-    if isinstance(model, CompiledModel):
-        program = catalog.program(model.name) if model.name in catalog.names() else None
-        narration = program.narration if isinstance(program, Calculator) else None
-        return compiled_story(traced, model.plan, narration)
-    probes = probes_of(model.name)
-    reading = estimate_carries(model, probes, attempt.question.text)
-    return probed_story(model, attempt, probes, reading)
+    return story_for(traced, lambda: probes_of(traced.model.name))
 
 
 @cached({}, condition=threading.Condition())  # so that a whole class waits for one fit

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from explorer.runtime.model import Model
 
 ADDER, PROBLEM = settings_for("ripple", 1, "+"), "7+5"
-HEIGHT = 370
+HEIGHT = 440
 CHOICES = RIGHT, SOME, SAME = (
     "Still the right sums",
     "Many different wrong ones",
@@ -40,7 +40,8 @@ def parts() -> None:
 
 def why() -> None:
     traced = models.run(ADDER, PROBLEM)
-    show_machine(traced, "why", why=traced.writing_positions[0], small=True, height=HEIGHT - 50)
+    first = {"why": traced.writing_positions[0]}
+    show_machine(traced, "why", chosen=first, small=True, height=HEIGHT - 50)
 
 
 def silenced() -> None:

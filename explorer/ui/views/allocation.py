@@ -9,13 +9,15 @@ from cachetools import LRUCache, cached
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.catalog import Settings
+from explorer.compiler.graph import Node
 from explorer.compiler.plan import Plan
-from explorer.figures.inside.allocation import allocation_map, map_width
+from explorer.figures.inside.allocation import allocation_map, map_width, with_node_marked
 from explorer.figures.inside.matrices import LEGIBLE_ROWS, MATRICES, matrix_figure, named_matrix
 from explorer.figures.inside.occupancy import occupancy
 from explorer.ui.backend.models import load_compiled, run
 from explorer.ui.shell import linked
 from explorer.ui.shell.messages import plain
+from explorer.ui.shell.selection import follow_selection
 from explorer.ui.widgets.charts import show_chart
 from explorer.ui.widgets.problem_box import problem_box
 from explorer.ui.widgets.token_picker import pick_token
@@ -28,12 +30,15 @@ def show_map(settings: Settings, controls: DeltaGenerator) -> None:
     plan = load_compiled(settings).plan
     with controls:
         activations = linked.switch("Real activations", "activations")
+        node = _pick_node(plan)
+    about = {"node": ""}
     if activations:
         typed = problem_box()
         traced = run(settings, typed)
         with controls:
             position = pick_token(traced)
         figure = _activations(settings, typed, position)
+        about["token"] = "".join(traced.tokens)
         notice = (
             "These are the numbers in the model at this token; a blank is 0. Live ones are "
             "outlined: point at one for its name. **A dead value stays** until it is cleared."
@@ -51,8 +56,18 @@ def show_map(settings: Settings, controls: DeltaGenerator) -> None:
             notice += (
                 " Dots mark a column that holds a large number, against which its value is rounded."
             )
+    if node:
+        figure = with_node_marked(figure, plan, node)
     alt = "A map of the residual stream, with its columns across and the layers down."
     show_chart(figure, "residual-stream", alt, notice, map_width(plan), is_map=True)
+    follow_selection(**about)
+
+
+def _pick_node(plan: Plan) -> Node | None:
+    names = {"": "Find a value…"} | {name: name for name in plan.graph.by_name}
+    look: dict[str, Any] = {"label_visibility": "collapsed", "width": 200}
+    name = linked.choice(st.selectbox, "Value", "node", names, None, names.__getitem__, **look)
+    return plan.graph.by_name.get(name)
 
 
 def show_occupancy(settings: Settings) -> None:

@@ -15,9 +15,10 @@ from explorer.figures.graph_page import (
     graph_page,
     trace_data,
 )
+from explorer.figures.graph_svg import graph_svg
 from explorer.ui.backend.models import load_compiled
 from explorer.ui.shell.link import LINKED_VALUE_SCRIPT
-from explorer.ui.widgets.charts import offer_page
+from explorer.ui.widgets.charts import offer_page, offer_svg
 
 if TYPE_CHECKING:
     from explorer.runtime.trace import Trace
@@ -31,7 +32,10 @@ def show_graph(settings: Settings, traced: "Trace | None") -> None:
 
 def offer_graph(settings: Settings, traced: "Trace | None") -> None:
     plan, name = load_compiled(settings).plan, f"graph-{settings.name}"
-    offer_page(name, lambda: graph_page(plan, traced, f"The graph of {settings.name}"))
+    title = f"The graph of {settings.name}"
+    with st.container(horizontal=True):
+        offer_page(name, lambda: graph_page(plan, traced, title))
+        offer_svg(name, lambda: graph_svg(plan, title))
 
 
 def send_drawing_library() -> None:

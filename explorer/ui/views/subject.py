@@ -52,4 +52,6 @@ def _pick_adder() -> OwnAdder | None:
         linked.chosen(RUN, labels)  # which explains a link to someone else's run
         return None
     look: dict[str, Any] = {"label_visibility": "collapsed", "filter_mode": None}
-    return adders.get(linked.choice(st.selectbox, "Adder", RUN, labels, None, labels.__getitem__, **look))
+    return adders.get(
+        linked.choice(st.selectbox, "Adder", RUN, labels, None, labels.__getitem__, **look)
+    )

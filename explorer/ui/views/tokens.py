@@ -28,12 +28,6 @@ def plan_of(settings: Settings) -> Plan | None:
     return models.load_compiled(settings).plan if settings.is_compiled else None
 
 
-def _written_tokens(traced: "Trace") -> list[str]:
-    """The last one is never read back, so it comes from the logits."""
-    last = traced.model.vocabulary.tokens[int(traced.logits[-1].argmax())]
-    return [*traced.tokens[traced.prompt_length :], last]
-
-
 def show_tokens(settings: Settings, typed: str) -> None:
     traced = models.run(settings, typed)
     position = traced.writing_positions[_choose_token(traced)]
@@ -46,7 +40,7 @@ def show_tokens(settings: Settings, typed: str) -> None:
 
 
 def _choose_token(traced: "Trace") -> int:
-    attempt, tokens = traced.attempt, _written_tokens(traced)
+    attempt, tokens = traced.attempt, traced.written
     with st.container(horizontal=True, vertical_alignment="center", key="written"):
         prompt = attempt.question.prompt
         after = f"**{plain(prompt)}**" if len(prompt) <= LONGEST_PROMPT else "the problem"

@@ -10,14 +10,17 @@ from explorer.figures.measured.learning import loss_curve, overlay, pattern_curv
 from explorer.figures.measured.scores import Bar, bars
 from explorer.figures.palette import model_colour
 from explorer.refusal import Refusal
+from explorer.training.adder import AdderTask
 from explorer.training.history import History
 from explorer.ui.backend.jobs import QUEUE, Job
 from explorer.ui.backend.models import MEMORY_CAP
 from explorer.ui.backend.runs import resume
 from explorer.ui.shell import linked
+from explorer.ui.shell.frame import page_link
 from explorer.ui.shell.messages import plain, refusals, show_refusal
+from explorer.ui.shell.shared_state import MODEL, PROBLEM
 from explorer.ui.shell.visitor import visitor_id
-from explorer.ui.views.run_list import Listed, current_run, pick_run, pick_runs
+from explorer.ui.views.run_list import RUN, Listed, current_run, pick_run, pick_runs
 from explorer.ui.widgets.charts import show_chart
 from explorer.ui.widgets.downloads import offer_file, zipped
 from explorer.ui.widgets.job_status import show_progress, while_live
@@ -161,3 +164,7 @@ def question_run() -> None:
         f"This pair **{seen}**. The answer comes from the run's best checkpoint, at step "
         f"{history.best.step:,}."
     )
+    query = {MODEL: AdderTask.name, RUN: listed.name, "question" if listed.run else PROBLEM: typed}
+    with st.container(horizontal=True):
+        page_link("Inside", "Look inside it", ":material/zoom_in:", **query)
+        page_link("Carry", "Probe it for carries", ":material/calculate:", **query)

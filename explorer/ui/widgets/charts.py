@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.figures.framing import chart_page
 from explorer.ui.widgets.downloads import offer_file
 
 # Each button of the toolbar is one more stop for the Tab key, so only maps keep them all.
@@ -40,7 +41,7 @@ def show_chart(
         st.markdown(caption)
     downloads = st.container(horizontal=True)
     with downloads:
-        offer_page(name, lambda: _offline(figure))
+        offer_page(name, lambda: chart_page(figure))
     return downloads
 
 
@@ -48,7 +49,5 @@ def offer_page(name: str, html: Callable[[], str], label: str = "Download as HTM
     offer_file(label, f"{name}.html", html, type="tertiary")
 
 
-def _offline(figure: go.Figure) -> str:
-    # Streamlit's own template holds placeholder colours that only the app can fill in.
-    copy = go.Figure(figure).update_layout(template="plotly_white")
-    return str(copy.to_html(include_plotlyjs=True, config={"displaylogo": False}))
+def offer_svg(name: str, svg: Callable[[], str]) -> None:
+    offer_file("Download as SVG", f"{name}.svg", svg, type="tertiary")

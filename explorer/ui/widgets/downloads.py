@@ -22,6 +22,7 @@ MEDIA_TYPES = {
     ".html": "text/html",
     ".py": "text/x-python",
     ".gguf": "application/octet-stream",
+    ".svg": "image/svg+xml",
     ".zip": "application/zip",
 }
 

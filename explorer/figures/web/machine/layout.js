@@ -5,7 +5,7 @@ const FOLD_WIDTH = 26;
 const MOST_COLUMNS = 90;
 const [TOP_MARGIN, BOTTOM_MARGIN] = [40, 44];
 const LANE = 7; // between arrows that would otherwise lie on each other
-const [WIDEST_PITCH, SNUG_PITCH, TIGHTEST_PITCH] = [58, 15, 13]; // between streams
+const [WIDEST_PITCH, SNUG_PITCH, TIGHTEST_PITCH] = [72, 15, 13]; // between streams
 
 function runsOf(count, isKept) {
   const runs = [];

@@ -11,7 +11,7 @@ function build(root, machine, options) {
   );
   const [tape, sentence, picture, panel, playButton] = [".tape", ".sentence", ".picture", ".panel", ".play"].map((name) => root.querySelector(name));
   const ruler = document.createElement("canvas").getContext("2d");
-  const opening = { ...NOTHING_CHOSEN, why: options.why ?? null, part: options.parts ? 0 : null };
+  const opening = { ...NOTHING_CHOSEN, ...options.chosen, part: options.parts ? 0 : null };
   const [state, keep] = [{ ...opening }, {}];
   let [scene, timer, widths] = [null, null, new Map()];
 
@@ -31,7 +31,7 @@ function build(root, machine, options) {
     scene = sceneOf(machine, chosen, picture.clientWidth, options.height ?? 470, measure);
     const { layout, selected } = scene;
     picture.innerHTML = tag("svg", { width: layout.width, height: layout.height, "font-size": TYPE_SIZE, role: "group", "aria-label": `Inside ${machine.name}: tokens across, layers up` }, pictureOf(machine, scene)).text;
-    sentence.textContent = (!panel && selected.node?.slot ? `${capital(stated(machine, selected.node, selected.token))}, from ${shortened(selected.node.formula, 110)}` : sentenceOf(machine, scene)) + machine.damage.map((what) => ` Damaged: ${what}.`).join("");
+    sentence.textContent = (!panel && selected.node?.slot ? `${capital(stated(machine, selected.node, selected.token))}, from ${shortened(selected.node.formula, 110)}` : sentenceOf(machine, scene, Boolean(panel))) + machine.damage.map((what) => ` Damaged: ${what}.`).join("");
     if (panel) panel.innerHTML = joined(panelOf(machine, scene));
     if (scene.focus !== before?.focus || scene.why !== before?.why) picture.scrollLeft = layout.byToken[scene.focus].x + layout.rootRoom - picture.clientWidth;
     for (const fresh of picture.querySelectorAll(`[data-slot="${chosen.step}"]`)) fresh.classList.add("fresh");

@@ -22,8 +22,8 @@ function valueButton(machine, id, token) {
 const headButton = (head, token) => tag("button", { class: "value", ...picks({ head: head.id, token }) }, tag("b", {}, `Head ${head.head}`), head.looksAt && ` looks at ${head.looksAt}`);
 
 // A line for each weight times its input, then the constant and the result.
-function weighted(machine, row, token, label) {
-  const lines = row.filter(([id]) => id !== machine.one).map(([id, weight]) => tag("tr", {}, cell(`${numberText(weight)} ×`), cell(valueButton(machine, id, token))));
+function weighted(machine, row, token, label, old = -1) {
+  const lines = row.filter(([id]) => id !== machine.one).map(([id, weight]) => tag("tr", {}, cell(`${numberText(weight)} ×`), cell(id === old ? [pillOf({ colour: machine.colours.prompt }, machine.value(id, token)), " the column’s old value"] : valueButton(machine, id, token))));
   const constant = weightOn(row, machine.one);
   return tag("table", { class: "weighted" }, tag("tbody", {},
     lines,
@@ -37,10 +37,11 @@ function neuronGroup(machine, node, neurons, token) {
   const [{ rows }] = neurons;
   const inputs = rows.gate.filter(([id]) => id !== machine.one);
   const input = machine.read(inputs, token);
+  const wipes = !inputs.length && weightOn(rows.up, node.before) === -1;
   return tag("div", { class: "group" },
-    !inputs.length && quiet(weightOn(rows.up, node.before) ? "Always open. It also wipes out the column’s old value." : "Always open."),
+    !inputs.length && quiet(wipes ? "Always open. It also wipes the column clean." : "Always open."),
     inputs.length > 0 && weighted(machine, inputs, token, "gate in"),
-    rows.up.some(([id]) => id !== machine.one) && weighted(machine, rows.up, token, "up"),
+    rows.up.some(([id]) => id !== machine.one) && weighted(machine, rows.up, token, "up", wipes ? node.before : -1),
     table("neurons", ["neuron", "gate", "× up", "× down", "adds"], neurons.map((neuron) => {
       const bias = weightOn(neuron.rows.gate, machine.one);
       const [open, adds] = [tidied(neuron.open), tidied(neuron.adds)];

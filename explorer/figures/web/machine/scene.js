@@ -42,13 +42,17 @@ function pictureOf(machine, scene) {
     : [
         shows(1) && !why && drawAllAttention(machine, scene),
         shows(2) && drawMlps(machine, scene),
-        !why && layout.notesRoom > 100 && drawNotes(machine, scene),
+        !why && layout.notesRoom > 100 && shows(2) && drawNotes(machine, scene),
         drawArrows(machine, scene),
         drawStrips(machine, scene),
         drawMarks(machine, scene),
         drawInputs(machine, scene),
       ];
+  // While it is built up, the parts to come are a ghost.
+  const isPartial = state.part !== null && state.part < PARTS.length - 1;
+  const whole = { ...scene, state: { ...state, part: null }, shows: () => true, topOf: () => machine.top + 1 };
   return [
+    isPartial && tag("g", { opacity: 0.13, "pointer-events": "none", "aria-hidden": "true" }, new Markup(joined(pictureOf(machine, whole)).replace(/ data-pick="[^"]*"/g, ""))),
     shows(0) && drawLayers(machine, scene),
     now && box(20, now.top, layout.width - 20, now.height, { class: "now", fill: machine.colours.now, opacity: 0.2 }),
     tag("g", { "pointer-events": "none" }, drawStreams(machine, scene)),
@@ -64,7 +68,8 @@ function slide(machine, chosen) {
   const prompt = shortened(machine.tokens.slice(1, machine.promptLength).join(""), 60);
   const { why } = scene;
   const subject = why && (why.node && why.node.id !== machine.output ? stated(machine, why.node, why.token) : `it writes ${quotedToken(machine.writtenAt(why.token) ?? "this")}`);
-  const title = `Inside ${[machine.name, ...machine.damage].join(", ")}, on ${prompt}${subject ? `  Why ${subject}` : ""}`;
+  const about = machine.donor ? `patched from ${machine.donor.slice(1).join("")}` : subject && `why ${subject}`;
+  const title = `Inside ${[machine.name, ...machine.damage].join(", ")} on ${prompt}${about ? `, ${about}` : ""}`;
   const look = { xmlns: "http://www.w3.org/2000/svg", viewBox: `0 0 ${width} ${height}`, width, height, "font-family": "Arial, Helvetica, sans-serif", "font-size": TYPE_SIZE };
   const svg = tag("svg", look, tag("title", {}, title), box(0, 0, width, height, PAPER), text(20, 26, title, { "font-size": 18, "font-weight": 700 }), tag("g", { transform: "translate(20 48)" }, pictureOf(machine, scene)));
   return svg.text.replaceAll(`"${INK}"`, '"#1b2430"').replace(/ (data-[a-z]+|role|tabindex|aria-pressed|class)="[^"]*"/g, "");

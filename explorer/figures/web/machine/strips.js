@@ -34,6 +34,9 @@ function familyOf(machine, node) {
   return node.family;
 }
 
+// In each, the latest made stands first, as digits do.
+const familiesOf = (machine, nodes) => [...grouped([...nodes].sort((one, other) => other.id - one.id), (node) => familyOf(machine, node)).values()].reverse();
+
 // From the fullest to none.
 function labelsOf(machine, nodes, token) {
   if (nodes.length === 1) return [nameOf(machine, nodes[0], token), ...[40, 32, 26, 20, 16].map((most) => shortened(nodes[0].name, most)), ""];
@@ -44,21 +47,21 @@ function labelsOf(machine, nodes, token) {
 
 const pillsWidth = (pills) => total(pills.map(({ width }) => width + 2));
 
-// Lines of { pills, label, width } that fit in `room`. The latest made stands first, as digits do.
+// Lines of { pills, label, width } that fit in `room`.
 function stripOf(machine, nodes, token, room, measure, mustName) {
   const pillOf = (node) => {
     const text = numberText(machine.value(node.id, token), 3);
     return { node, text, width: Math.max(17, measure(text, TYPE_SIZE) + 8) };
   };
-  const families = grouped([...nodes].sort((one, other) => other.id - one.id), (node) => familyOf(machine, node));
-  const lines = [...families.values()].reverse().flatMap((family) => {
+  const families = familiesOf(machine, nodes);
+  const lines = families.flatMap((family) => {
     const rows = [[]];
     for (const pill of family.map(pillOf)) {
       if (rows.at(-1).length && pillsWidth([...rows.at(-1), pill]) > room) rows.push([]);
       rows.at(-1).push(pill);
     }
     const fitting = (used) => labelsOf(machine, family, token).find((label) => !label || used + 4 + measure(label, TYPE_SIZE) <= room);
-    const hasLineToSpare = mustName || (families.size === 1 && rows.length === 1);
+    const hasLineToSpare = mustName || (families.length === 1 && rows.length === 1);
     if (hasLineToSpare && !fitting(pillsWidth(rows.at(-1))) && fitting(0)) rows.push([]);
     return rows.map((pills, index) => {
       const label = index === rows.length - 1 ? fitting(pillsWidth(pills)) : "";

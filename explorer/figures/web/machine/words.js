@@ -29,13 +29,13 @@ function nameOf(machine, node, token) {
 
 const stated = (machine, node, token) => `${node.name} = ${numberText(machine.value(node.id, token))}`;
 
-function whySentence(machine, why) {
+function whySentence(machine, why, hasPanel) {
   const what = why.node && why.node.id !== machine.output ? capital(stated(machine, why.node, why.token)) : null;
   const choice = machine.writtenAt(why.token) && `Writing ${quotedToken(machine.writtenAt(why.token))}`;
   if (!why.node) return `${choice}: each arrow is at least ${percent(STRONG_SHARE)} of a head’s attention. That shows where it looked. Patching shows what mattered.`;
   if (!why.slot) return `${what} is looked up from the token alone.`;
   const values = withCommas(machine.nodes.length * (why.token + 1));
-  return `${what ?? choice ?? "This choice"} took ${withCommas(why.lit.size)} of the ${values} values worked out so far. Follow the arrows up from the tokens, and pick a value to see its sum.`;
+  return `${what ?? choice ?? "This choice"} took ${withCommas(why.lit.size)} of the ${values} values worked out so far. Follow the arrows up from the tokens${hasPanel ? ", and pick a value to see its sum" : ""}.`;
 }
 
 function stepSentence(machine, why, slot) {
@@ -59,11 +59,13 @@ function stepSentence(machine, why, slot) {
   }
   const lit = [...why.lit.values()].filter(({ node, flows }) => flows && node.slot === slot);
   const here = Math.max(...lit.map((each) => each.token));
-  const values = listed(lit.filter((each) => each.token === here).sort((one, other) => other.node.id - one.node.id).map(({ node }) => stated(machine, node, here)), 3);
+  const families = familiesOf(machine, lit.filter((each) => each.token === here).map(({ node }) => node));
+  const numbers = (nodes) => nodes.map(({ id }) => numberText(machine.value(id, here))).join(" ");
+  const values = listed(families.map((nodes) => `‹${labelsOf(machine, nodes, here).find((label) => label.length < 42)}› = ${numbers(nodes)}`), 3);
   const at = quotedToken(machine.tokens[here]);
   if (!isAttention(slot)) return `${where}: neurons read the stream of ${at}, and add ${values}.`;
   const sources = [...why.arrows.values()].filter((arrow) => arrow.head.slot === slot && arrow.token === here).sort((one, other) => one.first - other.first);
-  const named = new Map(sources.map(({ first, last }) => [`${first} ${last}`, last > first ? counted(last - first + 1, "token") : quotedToken(machine.tokens[first])]));
+  const named = new Map(sources.map(({ first, last }) => [`${first} ${last}`, last > first ? counted(last - first + 1, "token") : first === here ? "itself" : quotedToken(machine.tokens[first])]));
   return `${where}: ${at} looks at ${listed([...named.values()])}, and copies ${values}.`;
 }
 
@@ -72,11 +74,11 @@ function patchSentence(machine, position) {
   return `One vector at a time is taken from the run on ${machine.donor.slice(1).join("")} instead. A marked place changes ${what}, and shows the first token that is written differently.`;
 }
 
-function sentenceOf(machine, { state, why }) {
+function sentenceOf(machine, { state, why }, hasPanel) {
   if (state.part !== null) return PARTS[state.part].sentence(machine);
   if (machine.donor) return patchSentence(machine, state.why);
   if (state.step !== null) return stepSentence(machine, why, state.step);
-  if (why) return whySentence(machine, why);
+  if (why) return whySentence(machine, why, hasPanel);
   return `Each token’s stream rises through the same ${counted(machine.layers, "layer")}, and the top of the last stream chooses the next token. Pick a written token to ask why.`;
 }
 

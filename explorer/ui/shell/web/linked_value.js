@@ -6,6 +6,21 @@ function showLink(parameters, newEntry, state = history.state) {
   history[newEntry ? "pushState" : "replaceState"](state, "", `${location.pathname}?${query}`);
 }
 
+// The selection follows the visitor through the menu, from one page that shows it to the next.
+// Returns what the last such page had, if that was about the same thing.
+const SELECTION = ["node", "token"];
+function followMenu(name, element, about) {
+  const left = (globalThis.selectionLeft ??= {});
+  function leave({ target }) {
+    if (!element.isConnected) removeEventListener("click", leave, { capture: true });
+    else if (target.closest?.('a[href*="via=menu"]')) left[name] = { about, value: new URLSearchParams(location.search).get(name) };
+  }
+  addEventListener("click", leave, { capture: true });
+  const brought = left[name];
+  delete left[name];
+  return brought?.about === about ? brought.value : null;
+}
+
 // A value that only the browser uses, so that changing it costs no rerun. While `element` is on
 // the page, `show` is called with it or with null: at once, and when Back or Forward changes it.
 // A value belongs to the picture that `about` names, and another picture starts without one.
@@ -30,9 +45,9 @@ globalThis.linkedValue = (name, element, show, about = "") => {
     put(held, isNewStep, { about });
     return isNewStep;
   }
-  function open() {
+  function open(brought = null) {
     const before = held;
-    if (owner().about === about) write(inAddress() ?? owner().setAside ?? null, { replace: true });
+    if (owner().about === about) write(inAddress() ?? owner().setAside ?? brought, { replace: true });
     else held ??= null;
     if (held !== before) show(held);
   }
@@ -44,6 +59,6 @@ globalThis.linkedValue = (name, element, show, about = "") => {
   // After Back, the last picture may be drawn once more before the value's own picture arrives.
   if (owner().about !== about && inAddress() !== null) put(null, false, { ...owner(), setAside: inAddress() });
   addEventListener("popstate", moved);
-  open();
+  open(SELECTION.includes(name) ? followMenu(name, element, about) : null);
   return write;
 };
