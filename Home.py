@@ -18,7 +18,7 @@ typed = problem_box()
 
 with refusals(), st.spinner("Compiling…"):
     traced, loaded = models.run(settings, typed), models.load(settings)
-    story = None if settings.entry.group == "program" else story_of(settings, typed)
+    story = story_of(settings, typed) if settings.entry.has_paper else None
 
 inside, beside = st.columns([4, 3], gap="medium")
 with inside, refusals(stop=False):

@@ -3,11 +3,14 @@ import os
 import socket
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
 
 from explorer import catalog
 from explorer.cli import main, models
+from explorer.figures.kinds import KINDS
 
 OWN_CALCULATOR = """
 from dataclasses import replace
@@ -143,6 +146,7 @@ def test_help_lists_and_refusals_need_no_torch(tmp_path):
     script = f"""
 import contextlib, sys
 from explorer.cli import main
+from explorer.figures.kinds import KINDS
 for arguments in {commands!r}:
     with contextlib.suppress(SystemExit):
         main(arguments)
@@ -167,3 +171,41 @@ def test_every_command_takes_a_precision(carrylab):
     assert carrylab("run", "out", "99*99", *narrow)["answer"] == "9801"
     for command in ("scaling", "compile"):
         assert "float16 bfloat16" in carrylab(command, "ripple", "--precision", "int8", status=2)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_figure_is_written_and_needs_nothing_else(carrylab, tmp_path, kind):
+    for name in ["a.html", "a.svg"][: 1 + KINDS[kind].has_svg]:
+        result = carrylab("figure", kind, "ripple", "78+65", "--digits=2", "--out", name, "--json")
+        assert (result["file"], result["answer"]) == (name, "143")
+        text = (tmp_path / name).read_text(encoding="utf-8")
+        if name == "a.svg":
+            assert "ripple" in "".join(ElementTree.fromstring(text).itertext())
+        else:
+            assert not BeautifulSoup(text, "html.parser").select("[src], link")
+
+
+def test_the_paper_as_svg_holds_the_models_carries_and_digits(carrylab, tmp_path):
+    carrylab("figure", "carry", "ripple", "789*456", "--out", "a.svg")
+    shown = " ".join("".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext()).split())
+    assert "carry 5 9 12 7 3" in shown and "digit 4 8 7 9 5 3" in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("inside ripple 1+1 --out a.png", ".html or .svg"),
+        ("portrait ripple 1+1 --out a.html", "choose one of inside"),
+        ("allocation ripple 1+1 --out a.svg", "only as HTML"),
+        ("graph trained-adder 1+1 --out a.svg", "compiled model"),
+        ("carry sort 31 --out a.svg", "not a calculator"),
+        ("carry ripple 1+1 --why 1 --out a.svg", "no use for --why"),
+        ("inside ripple 1+1 --why 3 --out a.svg", "wrote 2 tokens"),
+        ("inside ripple 1+1 --node tens --out a.svg", "no node called"),
+        ("patching ripple 1+1 --donor 11+1 --out a.svg", "line up"),
+        ("weights ripple 1+1 --layer 99 --out a.html", "--layer from 1"),
+    ],
+)
+def test_a_figure_that_cannot_be_drawn_is_refused(carrylab, tmp_path, arguments, cause):
+    assert cause in carrylab("figure", *arguments.split(), status=2)
+    assert not list(tmp_path.iterdir())

@@ -16,7 +16,7 @@ from explorer.runtime.trace import trace
 from explorer.scaling.budget import Budget, reach
 from explorer.scaling.costs import cost_of
 from explorer.ui.backend import models
-from explorer.ui.lessons import cups, precision, tokens
+from explorer.ui.lessons import cups, precision, probing, tokens
 from explorer.ui.views.lesson import all_lessons
 from explorer.ui.widgets.exhibits import sizes
 
@@ -25,6 +25,7 @@ GUIDE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
 PAGES = {script.stem.partition("_")[2].replace("_", " ") for script in ROOT.glob("pages/*.py")}
 # The result that each explanation was written to explain.
 EXPLAINED = {
+    "transformer": "The same every time",
     "compiled": "Every one",
     "registers": "More values than registers",
     "layers": "One more for each extra digit",
@@ -33,6 +34,7 @@ EXPLAINED = {
     "parameters": "Millions of times as many",
     "precision": "Only ripple",
     "training": "Nearly always",
+    "probing": "Only the probe",
 }
 
 
@@ -48,6 +50,16 @@ def test_the_models_do_what_the_lesson_explains(name):
     lesson = all_lessons()[name]
     assert lesson.outcome().choice == EXPLAINED[name]
     assert EXPLAINED[name] in lesson.choices
+
+
+def test_the_probe_and_patching_get_right_and_wrong_what_the_lesson_says():
+    names, trial = catalog.load("ripple", 3, "+").map, probing.trial()
+    carry, total = names.node("carry into the tens"), names.node("ones total")
+    in_use = list(range(carry.written, carry.last_read))
+    held = range(carry.written, carry.cleared or len(trial.effect))
+    assert [slot for slot in held if trial.patched[slot, carry.column]] == in_use
+    assert trial.probed[held, carry.column].all() and len(held) > len(in_use)
+    assert total.written < carry.written and trial.probed[total.written, total.column]
 
 
 def test_ripple_adds_a_layer_for_each_digit():

@@ -9,7 +9,10 @@ from explorer.ui.backend.models import pickable
 
 PAGES = [
     "Home.py",
-    *(f"pages/{name}.py" for name in ("2_Carry", "3_Graph", "4_Allocation", "5_Run", "6_Scaling")),
+    *(
+        f"pages/{name}.py"
+        for name in ("2_Carry", "2_Inside", "3_Graph", "4_Allocation", "5_Run", "6_Scaling")
+    ),
 ]
 
 

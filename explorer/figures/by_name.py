@@ -56,7 +56,10 @@ def figure(
                 chosen |= {"token": position, "node": model.map.nodes.index(model.map.node(node))}
             return (machine_svg if svg else machine_page)(traced, other, **chosen)
         case "carry":
-            return paper_svg(_story(traced)) if svg else player_page([_story(traced)])
+            story = _story(traced)
+            if svg and not story.rows:
+                raise Refusal(f"{model.name} works in lines, which come only as HTML; draw inside.")
+            return paper_svg(story) if svg else player_page([story])
         case "graph":
             title = f"The graph of {model.name}"
             if svg:
@@ -80,7 +83,7 @@ def _story(traced: Trace) -> PaperStory:
     model = traced.model
     if model.has_map and not isinstance(model, CompiledModel):
         raise Refusal("The carry figure needs a calculator by its name, or a trained adder.")
-    if model.has_map and model.name not in (each.name for each in catalog.calculators()):
+    if model.has_map and not catalog.entry(model.name).has_paper:
         raise Refusal(f"{model.name} is not a calculator, so it has no paper; draw inside instead.")
     return story_for(traced, lambda: fit_probes(model))
 

@@ -46,7 +46,7 @@ def graph_svg(plan: Plan, title: str, expanded: bool = False) -> Svg:
     return svg(
         "graph",
         title=title,
-        footer="■ embedding   ◆ attention   ● MLP   The thick line is the longest chain.",
+        footer="■ embedding · ◆ attention · ● MLP · The thick line is the longest chain.",
         rows=rows,
         layers=[(layer, left + step * (2 * layer - 0.5), 2 * step) for layer in layers],
         numbered_every=1 if step >= 14 else 2,

@@ -61,6 +61,7 @@ class ModelMap:
     one: str  # the node that always holds 1
     start: str  # the node that flags the start token
     output: str  # the node that holds the id of the next token
+    readout: tuple[str, ...]  # what the logits read: the output or, in 16 bits, its two digits
 
     @cached_property
     def by_name(self) -> dict[str, MappedNode]:
@@ -102,8 +103,9 @@ def map_of(plan: Plan) -> ModelMap:
         for number, layer in layers
         for b in layer.blocks
     ]
+    readout = tuple(node.name for node in graph.readout)
     special = graph.one.name, graph.start.name, graph.output.name
-    return ModelMap(tuple(nodes), tuple(heads), tuple(neurons), *special)
+    return ModelMap(tuple(nodes), tuple(heads), tuple(neurons), *special, readout)
 
 
 def write_map(folder: Path, names: ModelMap, damage: tuple[str, ...], checksum: str) -> None:
@@ -111,7 +113,7 @@ def write_map(folder: Path, names: ModelMap, damage: tuple[str, ...], checksum: 
         "format_version": FORMAT_VERSION,
         "weights_crc32": checksum,
         "damage": damage,
-        **{key: getattr(names, key) for key in ("one", "start", "output")},
+        **{key: getattr(names, key) for key in ("one", "start", "output", "readout")},
         "nodes": [node._asdict() for node in names.nodes],
         "heads": [head._asdict() for head in names.heads],
         "neurons": [run._asdict() for run in names.neurons],
@@ -131,11 +133,15 @@ def read_map(folder: Path, checksum: str) -> tuple[ModelMap | None, tuple[str, .
         )
     if value_of(path, contents, "weights_crc32", str) != checksum:
         return None, ()
+    one, start, output = (value_of(path, contents, key, str) for key in ("one", "start", "output"))
     names = ModelMap(
         _parts(path, contents, "nodes", MappedNode),
         _parts(path, contents, "heads", MappedHead),
         _parts(path, contents, "neurons", MappedNeurons),
-        *(value_of(path, contents, key, str) for key in ("one", "start", "output")),
+        one,
+        start,
+        output,
+        tuple(map(str, value_of(path, {"readout": [output]} | contents, "readout", list))),
     )
     if not _fits(names, read_json(folder / CONFIG)):
         raise damage_in(path, f"it does not fit the model in {CONFIG}")
@@ -161,7 +167,7 @@ def _parts(path: Path, contents: dict[str, Any], key: str, kind: type[Part]) -> 
 def _fits(names: ModelMap, config: dict[str, Any]) -> bool:
     layers = range(1, config["num_hidden_layers"] + 1)
     slots, columns = range(2 * len(layers) + 1), range(config["hidden_size"])
-    mentioned = {names.one, names.start, names.output}
+    mentioned = {names.one, names.start, names.output, *names.readout}
     mentioned.update(*(p.writes for p in names.heads), *(p.writes for p in names.neurons))
     return (
         mentioned <= names.by_name.keys()

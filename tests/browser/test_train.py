@@ -57,3 +57,10 @@ def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, 
     page.get_by_label("Question", exact=True).fill("What is 99 plus 1?")
     page.keyboard.press("Enter")
     expect(page.get_by_text("099+001=")).to_be_visible()
+
+    page.get_by_role("link", name="Look inside it").click()
+    expect(page.get_by_role("group", name="Inside run-1")).to_be_visible()
+    expect(page.locator(".machine .token").nth(2)).to_have_text("9")
+    page.go_back()
+    page.get_by_role("link", name="Probe it for carries").click()
+    expect(page.locator(".lane .name")).to_have_text("run-1")

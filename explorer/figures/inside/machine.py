@@ -1,8 +1,8 @@
 """The picture of the whole machine: tokens across, layers up, down to one neuron.
 
 Python sends what was measured: values, weights and attention. The scripts in `web/machine` work
-out the sums, what a token depended on, and the drawing. All but the last of them need no browser,
-so the same code makes the SVG file.
+out the sums, what a token depended on, and the drawing. Only the controls need a browser, so
+the same code makes the SVG file.
 """
 
 import json
@@ -22,8 +22,19 @@ from explorer.problems.domain import Question
 if TYPE_CHECKING:
     from explorer.runtime.trace import Trace
 
-_PARTS = ("markup", "machine", "sums", "why", "words", "strips", "layout", "draw", "scene")
-_BROWSER_PARTS = ("key", "panel", "controls", "mount")
+_PARTS: tuple[str, ...] = (
+    "markup",
+    "machine",
+    "sums",
+    "why",
+    "words",
+    "strips",
+    "layout",
+    "draw",
+    "scene",
+)
+_PARTS += ("key", "panel")
+_BROWSER_PARTS = ("controls", "mount")
 
 
 def _source(parts: tuple[str, ...]) -> str:
@@ -89,6 +100,7 @@ def _add_names(data: dict[str, Any], traced: "Trace") -> None:
         head |= {"looksAt": mapped.looks_at, "writes": [ids[name] for name in mapped.writes]}
         head["colour"] = stage_colour(names.node(mapped.writes[0]).stage)
     data |= {key: ids[getattr(names, key)] for key in ("one", "start", "output")}
+    data["readout"] = [ids[name] for name in names.readout]
     data["scales"] = wiring.neuron_scales(traced)
     data["turns"] = llama.model.rotary_emb.inv_freq.tolist()  # radians a token, for each pair
     data["arrays"] |= {"values": cells.values} | wiring.weight_tables(traced, cells)

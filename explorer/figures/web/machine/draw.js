@@ -112,9 +112,12 @@ function drawAllAttention(machine, { layout, selected, topOf }) {
     }
     const crowd = Math.sqrt(machine.headsIn(head.slot).length * Math.max(1, targets.length / 12));
     const strength = !selected.head ? clamp(1.1 / crowd, 0.2, 0.8) : selected.head === head ? 0.9 : 0.07;
-    return [...grouped(arcs, ({ share }) => Math.ceil(share * 8) / 8)].map(([share, some]) =>
+    const size = clamp(row.height / 5, 1.5, 3.5);
+    const tips = [...new Set(arcs.map(({ token }) => token))].map((token) => `M${layout.byToken[token].x} ${row.top + 2}l${-2 * size} ${-size}v${2 * size}z`);
+    const paths = [...grouped(arcs, ({ share }) => Math.ceil(share * 8) / 8)].map(([share, some]) =>
       stroke(some.map(({ path }) => path).join(""), head.colour, machine.hasNames ? 1.2 : 0.6 + 2 * share, { opacity: Math.min(1, strength * (0.15 + share) * (machine.hasNames ? 0.87 : 1.5)) }),
     );
+    return [paths, tips.length > 0 && tag("path", { d: tips.join(""), fill: head.colour, opacity: strength })];
   });
 }
 

@@ -49,7 +49,9 @@ function placeColumns(machine, scene, cells, frame) {
       const width = folded ? FOLD_WIDTH : Math.max(pitch, textWidth(run.first));
       const hasStrips = !folded && (wanted.has(run.first) || run.first === why?.token);
       const middle = Math.max(x + width / 2, hasStrips ? free : 0);
-      if (hasStrips) free = middle + Math.min(wanted.get(run.first) ?? 0, run.first === why.token ? frame.rootRoom : 4 * (pitch - TIGHTEST_PITCH) + 58);
+      const ease = pitch - TIGHTEST_PITCH;
+      const granted = run.first === why?.token ? frame.rootRoom * Math.min(1, 0.75 + ease / 12) : 58 + 4 * ease;
+      if (hasStrips) free = middle + Math.min(wanted.get(run.first) ?? 0, granted);
       x = middle + width / 2;
       return { ...run, folded, x: middle, width };
     });

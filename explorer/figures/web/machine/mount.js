@@ -41,9 +41,10 @@ function build(root, machine, options) {
     current.ariaPressed = true;
     if (!tape.contains(focused)) makeTabStop(tape, current);
     if (state.why !== before?.state.why) tape.scrollLeft = current.offsetLeft - tape.clientWidth / 2;
-    const stops = stopsIn(picture);
-    const same = (stop) => stop.dataset.pick === focused?.dataset?.pick;
-    const stop = stops.find((each) => each.ariaPressed === "true" && !each.dataset.pick.includes("why")) ?? stops.find(same) ?? stops.findLast((each) => each.closest(".strip")) ?? stops[0];
+    // The Tab key arrives at what is picked, or else at the top of the story.
+    const stops = stopsIn(picture).filter((each) => !("why" in JSON.parse(each.dataset.pick)));
+    const isFocused = (each) => each.dataset.pick === focused?.dataset?.pick;
+    const stop = stops.find((each) => each.ariaPressed === "true") ?? stops.find(isFocused) ?? stops.findLast((each) => each.closest(".strip")) ?? stops[0];
     makeTabStop(picture, stop);
     if (focusedIn === picture) stop?.focus({ preventScroll: true });
     else if (focusedIn) (panel.querySelector(`[data-keep="${focused.dataset.keep}"]:enabled`) ?? panel).focus({ preventScroll: true });

@@ -71,6 +71,6 @@ function slide(machine, chosen) {
   const about = machine.donor ? `patched from ${machine.donor.slice(1).join("")}` : subject && `why ${subject}`;
   const title = `Inside ${[machine.name, ...machine.damage].join(", ")} on ${prompt}${about ? `, ${about}` : ""}`;
   const look = { xmlns: "http://www.w3.org/2000/svg", viewBox: `0 0 ${width} ${height}`, width, height, "font-family": "Arial, Helvetica, sans-serif", "font-size": TYPE_SIZE };
-  const svg = tag("svg", look, tag("title", {}, title), box(0, 0, width, height, PAPER), text(20, 26, title, { "font-size": 18, "font-weight": 700 }), tag("g", { transform: "translate(20 48)" }, pictureOf(machine, scene)));
+  const svg = tag("svg", look, tag("title", {}, title), box(0, 0, width, height, { ...PAPER, rx: 0 }), text(20, 26, title, { "font-size": 18, "font-weight": 700 }), tag("g", { transform: "translate(20 48)" }, pictureOf(machine, scene)));
   return svg.text.replaceAll(`"${INK}"`, '"#1b2430"').replace(/ (data-[a-z]+|role|tabindex|aria-pressed|class)="[^"]*"/g, "");
 }

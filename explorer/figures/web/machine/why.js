@@ -96,9 +96,11 @@ class Why {
   reach = new Map(); // by token: the last slot up to which its stream matters
 
   constructor(machine, token, node) {
-    Object.assign(this, { machine, token, node, slot: node?.slot ?? machine.top });
+    const roots = !node ? [] : node.id === machine.output ? machine.readout : [node.id];
+    const slot = node ? Math.max(...roots.map((id) => machine.nodes[id].slot)) : machine.top;
+    Object.assign(this, { machine, token, node, slot });
     this.reach.set(token, this.slot);
-    if (node) this.#followValues();
+    if (node) this.#followValues(roots);
     else this.#followAttention();
   }
 
@@ -115,9 +117,9 @@ class Why {
     for (const source of range(first, last + 1)) this.reach.set(source, Math.max(this.reach.get(source) ?? 0, head.slot - 1));
   }
 
-  #followValues() {
+  #followValues(roots) {
     const { machine } = this;
-    const waiting = [{ cell: this.node.id, token: this.token, flows: true }];
+    const waiting = roots.map((cell) => ({ cell, token: this.token, flows: true }));
     const keysLit = new Map(); // by head: how many tokens' keys
     while (waiting.length) {
       const { cell, token, flows } = waiting.pop();

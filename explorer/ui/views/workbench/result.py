@@ -19,7 +19,7 @@ from explorer.workbench.program import ReadProgram
 from explorer.workbench.sharing import as_file
 
 INPUT = "input"  # in the link
-PAGES = "Graph", "Allocation", "Run"
+PAGES = "Inside", "Graph", "Allocation", "Run"
 MEANINGS = {
     "layers": "Steps that run one after another, for each token.",
     "parameters": "All its weights, zero or not.",
