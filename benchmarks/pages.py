@@ -13,7 +13,7 @@ from tests.browser.driver import Visitor, chromium, serve
 
 CALCULATORS = ("ripple", "lookahead", "scratchpad")
 WIDTHS = (6, 12, 32)
-VIEWS = {name: {} for name in ("", "Carry", "Graph", "Allocation", "Run")}
+VIEWS = {name: {} for name in ("", "Inside", "Carry", "Graph", "Allocation", "Run")}
 VIEWS["Scaling"] = {"view": "By stage"}
 # Resolves once the script has started and ended, and the browser has then stayed idle for six
 # frames in a row with no placeholder left. Gives the milliseconds to the first of those frames.

@@ -12,6 +12,7 @@ from tests.browser.driver import Visitor, chromium, serve
 
 FOLDER = Path(__file__).parent / "images"
 STILLS = {
+    "inside": ("Inside", {"why": 8, "node": "carry into the hundreds"}, ".neurons"),
     "graph": ("Graph", {}, "canvas"),
     "allocation": ("Allocation", {}, ".js-plotly-plot"),
     "race": ("Carry", {"view": "Race"}, ".lane"),

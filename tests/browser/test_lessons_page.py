@@ -67,7 +67,7 @@ def test_a_link_opens_a_lesson_and_the_keyboard_answers_it(visitor):
 def test_a_bad_link_or_problem_is_explained_and_the_lesson_stays(visitor):
     page = visitor.open("Lessons", lesson="**nothing**")
     expect(page.get_by_role("alert")).to_contain_text("**nothing**")
-    page.get_by_text("2 Registers").click()
+    page.get_by_text("3 Registers").click()
     expect(page.locator(".registers")).to_contain_text("carry into the tens")
     assert "lesson=registers" in page.url
     page.get_by_label("Try your own problem").fill("12345+1")

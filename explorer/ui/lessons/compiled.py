@@ -46,9 +46,8 @@ LESSON = Lesson(
     order=10,
     label="Compiled",
     title="A transformer that was never trained",
-    introduction="A **transformer**, the network inside a chatbot, reads and writes **tokens** "
-    "(here, single symbols). To write one, it runs a stack of steps called **layers**, steered by "
-    "stored numbers called **parameters**. Usually these are **trained**: tuned on many examples.",
+    introduction="What a transformer's **layers** do is set by stored numbers called "
+    "**parameters**, or weights. Usually these are **trained**: tuned on many examples.",
     question=f"This one, `ripple`, was never trained. We set it {PROBLEMS} sums, differences and "
     f"products of numbers with up to {RIPPLE.size} digits. How many will it get right?",
     choices=CHOICES,
