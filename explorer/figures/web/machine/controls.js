@@ -2,7 +2,7 @@
 
 function toolbarOf(machine, options) {
   const action = (name, label, content = label) => tag("button", { "data-do": name, class: name, "aria-label": label, title: label }, content);
-  const choice = (pick, label, content) => tag("button", { ...picks(pick), "aria-label": label, tabindex: -1 }, content);
+  const choice = (pick, label, content) => tag("button", { ...picks(pick), "aria-label": label, "aria-pressed": "false", tabindex: -1 }, content);
   if (options.parts) return tag("div", { class: "tape parts", role: "group", "aria-label": "Parts" }, PARTS.map(({ name }, part) => choice({ part }, name, `${part + 1} ${name}`)));
   const written = machine.written.map((token, index) => choice({ why: machine.firstWriter + index }, `Why ${quotedToken(token)}, token ${index + 1} of the answer?`, tokenText(token)));
   return [
