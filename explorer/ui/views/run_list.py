@@ -22,6 +22,7 @@ RUN = "run"  # in the link
 
 @dataclass(frozen=True)
 class Listed:
+    visitor: str
     name: str
     checkpoint: Path
     run: StoredRun | None = None  # None for the shipped adder
@@ -32,7 +33,7 @@ class Listed:
 
     @property
     def job(self) -> Job | None:
-        return QUEUE.find(visitor_id(), self.name)
+        return QUEUE.find(self.visitor, self.name)
 
     def task(self) -> AdderTask:
         return self.run.task() if self.run else AdderTask(AdderRecipe(**self.history().recipe))
@@ -58,9 +59,10 @@ class Listed:
 
 def _listed_runs() -> dict[str, Listed]:
     """By name, the latest first."""
-    listed = [Listed(run.name, run.checkpoint, run) for run in runs_of(visitor_id())]
+    visitor = visitor_id()
+    listed = [Listed(visitor, run.name, run.checkpoint, run) for run in runs_of(visitor)]
     with suppress(Refusal):  # one can train without it
-        listed.append(Listed(AdderTask.name, catalog.shipped_folder(AdderTask.name)))
+        listed.append(Listed(visitor, AdderTask.name, catalog.shipped_folder(AdderTask.name)))
     return {each.name: each for each in listed}
 
 

@@ -47,7 +47,10 @@ def ask_subject(settings: Settings, row: DeltaGenerator) -> Subject:
 def _pick_adder() -> OwnAdder | None:
     adders = own_adders(visitor_id())
     labels = {AdderTask.name: "The shipped adder"}
-    labels |= {name: Listed(name, a.run.checkpoint, a.run).label() for name, a in adders.items()}
+    labels |= {
+        name: Listed(visitor_id(), name, a.run.checkpoint, a.run).label()
+        for name, a in adders.items()
+    }
     if not adders:
         linked.chosen(RUN, labels)  # which explains a link to someone else's run
         return None

@@ -1,8 +1,10 @@
 """Watches a training run, overlays several, and puts questions to one."""
 
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from explorer import catalog
@@ -21,12 +23,14 @@ from explorer.ui.shell.messages import plain, refusals, show_refusal
 from explorer.ui.shell.shared_state import MODEL, PROBLEM
 from explorer.ui.shell.visitor import visitor_id
 from explorer.ui.views.run_list import RUN, Listed, current_run, pick_run, pick_runs
-from explorer.ui.widgets.charts import show_chart
+from explorer.ui.widgets.charts import offer_chart, plot
 from explorer.ui.widgets.downloads import offer_file, zipped
 from explorer.ui.widgets.job_status import show_progress, while_live
 from explorer.ui.widgets.problem_box import show_answer
 
 COMPILED = "reversed-adder"
+COLUMNS = 9, 6, 5
+OVERLAID = "accuracy", "loss"
 
 
 def watch_run() -> None:
@@ -34,6 +38,7 @@ def watch_run() -> None:
     job = listed.job
     if job and job.live:
         while_live(job, partial(_show_live, listed, job))
+        _offer_curves(listed)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         pick_run(listed)
@@ -43,6 +48,7 @@ def watch_run() -> None:
     elif QUEUE.was_dropped(visitor_id(), listed.name):
         st.warning(f"The server was restarted during {listed.title}. Resume goes on with it.")
     _show_curves(listed.history())
+    _offer_curves(listed)
 
 
 def _show_live(listed: Listed, job: Job) -> None:
@@ -81,11 +87,11 @@ def _delete(listed: Listed) -> None:
 
 
 def _show_curves(history: History) -> None:
-    patterns, loss, figures = st.columns([9, 6, 5], gap="medium")
+    patterns, loss, figures = st.columns(COLUMNS, gap="medium")
     with patterns:
-        show_chart(pattern_curves(history), "patterns", "Accuracy by carry pattern")
+        plot(pattern_curves(history), "patterns", "Accuracy by carry pattern")
     with loss:
-        show_chart(loss_curve(history), "loss", "Training loss")
+        plot(loss_curve(history), "loss", "Training loss")
     with figures, st.container(key="train-figures"):
         latest = history.points[-1] if history.points else None
         st.metric(
@@ -101,6 +107,14 @@ def _show_curves(history: History) -> None:
             else f"{progress}, and not past 99%."
         )
         st.html(bars(_size_bars(history)))
+
+
+def _offer_curves(listed: Listed) -> None:
+    patterns, loss, _ = st.columns(COLUMNS, gap="medium")
+    with patterns:
+        offer_chart("patterns", lambda: pattern_curves(listed.history()))
+    with loss:
+        offer_chart("loss", lambda: loss_curve(listed.history()))
 
 
 def _size_bars(history: History) -> list[Bar]:
@@ -127,18 +141,27 @@ def compare_runs() -> None:
         while_live(live[0], partial(_show_overlay, chosen))
     else:
         _show_overlay(chosen)
+    for column, measure in zip(st.columns(2, gap="medium"), OVERLAID, strict=True):
+        with column:
+            offer_chart(f"{measure}-of-runs", partial(_overlay, chosen, measure))
+    for each in chosen:
+        with refusals(stop=False):
+            each.history()
+    st.caption("  \n".join(plain(each.label()) for each in chosen))
 
 
 def _show_overlay(chosen: list[Listed]) -> None:
-    histories, labels = {}, []
-    for each in chosen:
-        with refusals(stop=False):
-            histories[each.title] = each.history()
-            labels.append(plain(each.label()))
-    for column, measure in zip(st.columns(2, gap="medium"), ("accuracy", "loss"), strict=True):
+    for column, measure in zip(st.columns(2, gap="medium"), OVERLAID, strict=True):
         with column:
-            show_chart(overlay(histories, measure), f"{measure}-of-runs", f"Each run's {measure}")
-    st.caption("  \n".join(labels))
+            plot(_overlay(chosen, measure), f"{measure}-of-runs", f"Each run's {measure}")
+
+
+def _overlay(chosen: list[Listed], measure: str) -> go.Figure:
+    histories = {}
+    for each in chosen:
+        with suppress(Refusal):  # `compare_runs` tells of it
+            histories[each.title] = each.history()
+    return overlay(histories, measure)
 
 
 def question_run() -> None:

@@ -35,14 +35,23 @@ def show_chart(
     if least_width:
         st.html(_SCROLL_SIDEWAYS.format(name=name, width=least_width))
         st.container(key=f"hint-{name}").caption("Scroll sideways for the rest of the chart.")
-    config = {"displaylogo": False, "modeBarButtonsToRemove": _NEVER + _FOR_MAPS * (not is_map)}
-    st.plotly_chart(figure, key=f"chart-{name}", alt=alt, config=config)
+    plot(figure, name, alt, is_map)
     if caption:
         st.markdown(caption)
     downloads = st.container(horizontal=True)
     with downloads:
-        offer_page(name, lambda: chart_page(figure))
+        offer_chart(name, lambda: figure)
     return downloads
+
+
+def plot(figure: go.Figure, name: str, alt: str, is_map: bool = False) -> None:
+    """The chart alone. In a poll, use this: each would outdate a download that is on its way."""
+    config = {"displaylogo": False, "modeBarButtonsToRemove": _NEVER + _FOR_MAPS * (not is_map)}
+    st.plotly_chart(figure, key=f"chart-{name}", alt=alt, config=config)
+
+
+def offer_chart(name: str, figure: Callable[[], go.Figure]) -> None:
+    offer_page(name, lambda: chart_page(figure()))
 
 
 def offer_page(name: str, html: Callable[[], str], label: str = "Download as HTML") -> None:
