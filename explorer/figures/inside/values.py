@@ -8,7 +8,7 @@ from explorer.figures.panels import panel
 if TYPE_CHECKING:
     from explorer.runtime.trace import Trace
 
-MOST_CELLS = 6_000  # any more and the page would stop feeling instant
+MOST_CELLS = 2_500  # any more and the page would stop feeling instant
 
 
 def values_panel(traced: "Trace", names: Sequence[str]) -> str:
