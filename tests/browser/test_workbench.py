@@ -44,10 +44,12 @@ def test_a_wrong_solution_is_mended_and_the_work_outlasts_the_server(browser, tm
         press(page, "Next: double")
         expect(editor(page)).to_contain_text("always writes one symbol")
         assert visitor.faults == []
-        cookies = visitor.context.cookies()
-        visitor.context.close()  # so that nothing but the cookie is left in the browser
+    visitor.write_program("typed_while_the_server_was_down")
 
     with serve(data=tmp_path, port=urlsplit(address).port):
+        expect(page.get_by_test_id("stAlertContentError")).to_contain_text("typed_while")
+        cookies = visitor.context.cookies()
+        visitor.context.close()  # so that nothing but the cookie is left of the browser
         visitor, stranger = Visitor(browser, address), Visitor(browser, address)
         visitor.context.add_cookies(cookies)
         for who, text, label in (visitor, "back(1", "1. echo ✓"), (stranger, "always", "1. echo"):

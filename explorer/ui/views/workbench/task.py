@@ -25,7 +25,7 @@ def show_statement(task: Challenge) -> None:
     budget = [f"{limit:,} {name}" for name, limit in task.budget._asdict().items() if limit]
     limits = f" **Budget: at most {' and '.join(budget)}.**" if budget else ""
     writes = f" Answers also have {' '.join(task.writes)}." if task.writes else ""
-    symbols = f"Problems have up to {task.length} of {' '.join(task.alphabet)}.{writes}"
+    symbols = f"Up to {task.length} symbols from {' '.join(task.alphabet)}.{writes}"
     st.markdown(f"{plain(task.task)}{limits}  \n{shown}  \n:small[{plain(symbols)}]")
 
 

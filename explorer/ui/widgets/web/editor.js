@@ -1,6 +1,7 @@
 // CodeMirror, holding one text at a time. See editor.py for how it and the server agree.
 
 const PAUSE_MS = 100; // in the typing, before the text is sent
+const RESEND_MS = [5_000, 30_000]; // the first wait for a reply, and the longest
 const COLOURS = {
   keyword: "light-dark(#9c2f8f, #e59ad8)",
   string: "light-dark(#0a6e50, #63d2ac)",
@@ -16,8 +17,7 @@ class Editor {
   }
 
   show({ data, setStateValue }) {
-    this.send = (edit) => setStateValue("edit", edit);
-    this.longest = data.longest;
+    Object.assign(this, { setStateValue, longest: data.longest });
     if (data.slot !== this.latest?.slot) this.open(data);
     if (data.edited > this.latest.edited) {
       const changes = { from: 0, to: this.view.state.doc.length, insert: data.text };
@@ -27,8 +27,9 @@ class Editor {
     const { host } = this.view.root;
     const above = host.getBoundingClientRect().top + (host.closest(".stMain")?.scrollTop ?? 0);
     host.style.setProperty("--above", `${above}px`);
-    // A mistake in an older text may be on another line by now.
-    if (data.edited === this.latest.edited) this.mark(data.line);
+    if (data.edited !== this.latest.edited) return; // it is about an older text
+    clearTimeout(this.resend);
+    this.mark(data.line);
   }
 
   open({ slot, text, edited, words }) {
@@ -37,7 +38,7 @@ class Editor {
     const isUnheard = kept?.edited > edited; // the tab was reloaded, or the server was down
     this.latest = isUnheard ? kept : { slot, text, edited };
     this.view.setState(this.cm.EditorState.create({ doc: this.latest.text, extensions: this.extensions(words) }));
-    if (isUnheard) this.send(this.latest);
+    if (isUnheard) this.send();
   }
 
   changed({ docChanged, state, transactions }) {
@@ -52,7 +53,15 @@ class Editor {
   flush() {
     if (!this.timer) return;
     this.timer = clearTimeout(this.timer);
-    this.send(this.latest);
+    this.send();
+  }
+
+  // Streamlit drops what is sent while the server is away, so it is sent until it is answered.
+  send(wait = RESEND_MS[0]) {
+    if (!this.view.dom.isConnected) return;
+    this.setStateValue("edit", this.latest);
+    clearTimeout(this.resend);
+    this.resend = setTimeout(() => this.send(Math.min(2 * wait, RESEND_MS[1])), wait);
   }
 
   mark(number) {
