@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from explorer import compiler
 from explorer.compiler import GraphBuilder, Value
+from explorer.compiler.target import Target
 from explorer.problems.typed import quoted
 from explorer.programs import Size, SymbolProgram, SymbolPrompt
 from explorer.refusal import Refusal
@@ -59,10 +60,13 @@ NAMES: dict[str, object] = {name: vars(builtins)[name] for name in _PYTHON} | {
 # All of these are safe on any object that a program can hold, so checking names is enough to make
 # a downloaded file safe in Python too. That rules out `format`, and `known`, which takes one.
 ATTRIBUTES: dict[type, frozenset[str]] = {
-    GraphBuilder: _words("at count divide fetch finish id let position recall stage token total"),
+    GraphBuilder: _words(
+        "at count divide fetch finish id let position recall stage target token total"
+    ),
     SymbolPrompt: _words(
         "answer answering at_equals is_equals length longest refuse token written"
     ),
+    Target: _words("context largest"),
     Value: _words("high low"),
     Random: _words("choice choices randint random randrange sample shuffle"),
     int: _words("bit_length"),
