@@ -22,18 +22,10 @@ from explorer.problems.domain import Question
 if TYPE_CHECKING:
     from explorer.runtime.trace import Trace
 
-_PARTS: tuple[str, ...] = (
-    "markup",
-    "machine",
-    "sums",
-    "why",
-    "words",
-    "strips",
-    "layout",
-    "draw",
-    "scene",
+_PARTS = (
+    *("markup", "machine", "sums", "why", "words", "strips", "layout"),
+    *("draw", "draw_attention", "draw_values", "scene", "key", "panel", "sum_panel"),
 )
-_PARTS += ("key", "panel")
 _BROWSER_PARTS = ("controls", "mount")
 
 
@@ -47,6 +39,7 @@ STYLE = (WEB / "machine" / "machine.css").read_text(encoding="utf-8")
 _HEAD_COLOURS = (BLUE, ORANGE, PURPLE, TEAL, PINK, SKY)  # where there are no stages to go by
 # Of a head's attention. A compiled head may spread its own evenly over the longest text.
 FAINTEST, FAINTEST_TRAINED = 1e-4, 1e-2
+LONGEST_FORMULA = 160
 
 
 def machine_data(traced: "Trace", donor: Question | None = None) -> dict[str, Any]:
@@ -90,8 +83,13 @@ def machine_data(traced: "Trace", donor: Question | None = None) -> dict[str, An
 def _add_names(data: dict[str, Any], traced: "Trace") -> None:
     names, llama, cells = traced.model.map, traced.model.llama, wiring.cells_of(traced)
     ids = {node.name: index for index, node in enumerate(names.nodes)}
+    fixed = {names.one, names.start}  # the same in every problem, as the position is
+    for node in names.nodes:
+        if node.written and fixed.issuperset(node.inputs):
+            fixed.add(node.name)
     data["nodes"] = [
-        {key: getattr(node, key) for key in ("name", "stage", "column", "low", "high", "formula")}
+        {key: getattr(node, key) for key in ("name", "stage", "column", "low", "high")}
+        | {"formula": _shortened(node.formula), "isFixed": node.name in fixed}
         | {"slot": node.written, "colour": stage_colour(node.stage)}
         | {"before": int(cells.holders[node.written - 1, node.column]) if node.written else -1}
         for node in names.nodes
@@ -104,6 +102,10 @@ def _add_names(data: dict[str, Any], traced: "Trace") -> None:
     data["scales"] = wiring.neuron_scales(traced)
     data["turns"] = llama.model.rotary_emb.inv_freq.tolist()  # radians a token, for each pair
     data["arrays"] |= {"values": cells.values} | wiring.weight_tables(traced, cells)
+
+
+def _shortened(formula: str) -> str:
+    return formula if len(formula) <= LONGEST_FORMULA else f"{formula[:LONGEST_FORMULA]}…"
 
 
 def for_browser(data: dict[str, Any]) -> dict[str, Any]:

@@ -1,13 +1,36 @@
 // The row of buttons, the steps of Play, the keyboard, and the choices as a link holds them.
 
 function toolbarOf(machine, options) {
-  const action = (name, label, content = label) => tag("button", { "data-do": name, class: name, "aria-label": label, title: label }, content);
-  const choice = (pick, label, content) => tag("button", { ...picks(pick), "aria-label": label, "aria-pressed": "false", tabindex: -1 }, content);
-  if (options.parts) return tag("div", { class: "tape parts", role: "group", "aria-label": "Parts" }, PARTS.map(({ name }, part) => choice({ part }, name, `${part + 1} ${name}`)));
-  const written = machine.written.map((token, index) => choice({ why: machine.firstWriter + index }, `Why ${quotedToken(token)}, token ${index + 1} of the answer?`, tokenText(token)));
+  const action = (name, label, content = label) =>
+    tag("button", { "data-do": name, class: name, "aria-label": label, title: label }, content);
+  const choice = (pick, label, content) =>
+    tag("button", { ...picks(pick), "aria-label": label, "aria-pressed": "false", tabindex: -1 }, content);
+  if (options.parts)
+    return tag(
+      "div",
+      { class: "tape parts", role: "group", "aria-label": "Parts" },
+      PARTS.map(({ name }, part) => choice({ part }, name, `${part + 1} ${name}`)),
+    );
+  const written = machine.written.map((token, index) =>
+    choice(
+      { why: machine.firstWriter + index },
+      `Why ${quotedToken(token)}, token ${index + 1} of the answer?`,
+      tokenText(token),
+    ),
+  );
   return [
-    !machine.donor && [action("play", "Play"), action("back", "Step back", "‹"), action("forward", "Step forward", "›")],
-    tag("div", { class: "tape", role: "group", "aria-label": "Written tokens" }, choice({ why: null }, "Whole model", machine.donor ? "Any token" : "Whole model"), tag("span", {}, machine.donor ? "or only" : "or why"), written),
+    !machine.donor && [
+      action("play", "Play"),
+      action("back", "Step back", "‹"),
+      action("forward", "Step forward", "›"),
+    ],
+    tag(
+      "div",
+      { class: "tape", role: "group", "aria-label": "Written tokens" },
+      choice({ why: null }, "Whole model", machine.donor ? "Any token" : "Whole model"),
+      tag("span", {}, machine.donor ? "or only" : "or why"),
+      written,
+    ),
     !options.small && action("save", "Download this view as SVG", "SVG"),
   ];
 }
@@ -38,8 +61,14 @@ function makeTabStop(group, stop) {
 
 // For each choice: its name in the link, and how it is written and read. Nonsense reads as nothing.
 function spellings(machine) {
-  const number = (low, high) => ({ write: String, read: (word) => (/^\d+$/.test(word) && word >= low && word <= high ? Number(word) : null) });
-  const among = (things, spell) => ({ write: (id) => spell(things[id]), read: (word) => things.find((thing) => spell(thing) === word)?.id ?? null });
+  const number = (low, high) => ({
+    write: String,
+    read: (word) => (/^\d+$/.test(word) && word >= low && word <= high ? Number(word) : null),
+  });
+  const among = (things, spell) => ({
+    write: (id) => spell(things[id]),
+    read: (word) => things.find((thing) => spell(thing) === word)?.id ?? null,
+  });
   return {
     why: number(machine.firstWriter, machine.length - 1),
     token: number(0, machine.length - 1),

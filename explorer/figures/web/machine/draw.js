@@ -5,12 +5,36 @@ const PAPER = { class: "paper", fill: "#fff" }; // the style sheet gives it the 
 const BAND = { fill: INK, opacity: 0.05 };
 const UNLIT = 0.08;
 
-const text = (x, y, content, look = {}) => tag("text", { x, y: y + 0.35 * (look["font-size"] ?? TYPE_SIZE), fill: INK, ...look }, content);
+const text = (x, y, content, look = {}) =>
+  tag("text", { x, y: y + 0.35 * (look["font-size"] ?? TYPE_SIZE), fill: INK, ...look }, content);
 const note = (x, y, content, look = {}) => text(x, y, content, { "font-size": 11.5, opacity: 0.78, ...look });
 const box = (x, y, width, height, look) => tag("rect", { x, y, width, height, rx: Math.min(5, height / 3), ...look });
-const stroke = (d, colour, width, look = {}) => d && tag("path", { d: d.replace(/\.\d{3,}/g, (digits) => digits.slice(0, 2)), fill: "none", stroke: colour, "stroke-width": width, ...look });
-const tinted = (x, y, width, height, colour, strength = 0.22) => [box(x, y, width, height, PAPER), box(x, y, width, height, { class: "edge", fill: colour, "fill-opacity": strength, stroke: colour, "stroke-width": 1.2 })];
-const button = (pick, label, isOn, ...children) => tag("g", { ...picks(pick), role: "button", tabindex: -1, "aria-label": label, "aria-pressed": String(Boolean(isOn)) }, tag("title", {}, label), children);
+const stroke = (d, colour, width, look = {}) =>
+  d &&
+  tag("path", {
+    d: d.replace(/\.\d{3,}/g, (digits) => digits.slice(0, 2)),
+    fill: "none",
+    stroke: colour,
+    "stroke-width": width,
+    ...look,
+  });
+const tinted = (x, y, width, height, colour, strength = 0.22) => [
+  box(x, y, width, height, PAPER),
+  box(x, y, width, height, {
+    class: "edge",
+    fill: colour,
+    "fill-opacity": strength,
+    stroke: colour,
+    "stroke-width": 1.2,
+  }),
+];
+const button = (pick, label, isOn, ...children) =>
+  tag(
+    "g",
+    { ...picks(pick), role: "button", tabindex: -1, "aria-label": label, "aria-pressed": String(Boolean(isOn)) },
+    tag("title", {}, label),
+    children,
+  );
 const MIDDLE = { "text-anchor": "middle" };
 
 function drawLayers(machine, { layout, selected, shows }) {
@@ -18,12 +42,23 @@ function drawLayers(machine, { layout, selected, shows }) {
   const every = Math.ceil(13 / Math.min(...rows.slice(1).map(({ height }) => 2 * height + 2)));
   return rows.map((row, index) => {
     const [slot, layer] = [row.first, layerOf(row.first)];
-    if (row.folded) return [box(0, row.top + 1, width, row.height - 2, { fill: "none", stroke: INK, opacity: 0.25, "stroke-dasharray": "2 4" }), note(3, row.y, `layers ${layer}–${layerOf(row.last)}`)];
+    if (row.folded)
+      return [
+        box(0, row.top + 1, width, row.height - 2, {
+          fill: "none",
+          stroke: INK,
+          opacity: 0.25,
+          "stroke-dasharray": "2 4",
+        }),
+        note(3, row.y, `layers ${layer}–${layerOf(row.last)}`),
+      ];
     const top = rows[index + 1]?.top;
     const kind = !slot ? "embedding" : isAttention(slot) ? "attention" : "MLP";
     return [
       isAttention(slot) && box(0, top + 1, width, row.bottom - top - 2, BAND),
-      isAttention(slot) && (layer % every === 0 || row.bottom - top >= 13) && text(10, (top + row.bottom) / 2, layer, { ...MIDDLE, "font-size": 12, "font-weight": 700 }),
+      isAttention(slot) &&
+        (layer % every === 0 || row.bottom - top >= 13) &&
+        text(10, (top + row.bottom) / 2, layer, { ...MIDDLE, "font-size": 12, "font-weight": 700 }),
       button(
         { slot },
         capital(slotName(slot)),
@@ -39,13 +74,27 @@ function drawStreams(machine, { layout, why, topOf }) {
   const { columns, floor } = layout;
   const line = (x, top) => `M${x} ${floor}V${top}`;
   const yOf = (slot) => (slot > machine.top ? TOP_MARGIN - 6 : layout.bySlot[slot].top);
-  const plain = columns.filter((column) => topOf(column.first) >= 0 && !(column.first > why?.token)).map((column) => [column, line(column.x, yOf(Math.min(topOf(column.first), machine.top + (column.first >= machine.firstWriter))))]);
-  const paths = (folded) => plain.filter(([column]) => column.folded === folded).map(([, path]) => path).join("");
-  const lit = columns.filter((column) => !column.folded && why?.reach.has(column.first)).map(({ x, first }) => {
-    const isChoice = first === why.token && why.slot === machine.top && first >= machine.firstWriter;
-    const slot = Math.min(isChoice || (first === why.token && why.node?.id === machine.output) ? machine.top + 1 : why.reach.get(first), topOf(first));
-    return line(x, yOf(slot));
-  });
+  const plain = columns
+    .filter((column) => topOf(column.first) >= 0 && !(column.first > why?.token))
+    .map((column) => [
+      column,
+      line(column.x, yOf(Math.min(topOf(column.first), machine.top + (column.first >= machine.firstWriter)))),
+    ]);
+  const paths = (folded) =>
+    plain
+      .filter(([column]) => column.folded === folded)
+      .map(([, path]) => path)
+      .join("");
+  const lit = columns
+    .filter((column) => !column.folded && why?.reach.has(column.first))
+    .map(({ x, first }) => {
+      const isChoice = first === why.token && why.slot === machine.top && first >= machine.firstWriter;
+      const slot = Math.min(
+        isChoice || (first === why.token && why.node?.id === machine.output) ? machine.top + 1 : why.reach.get(first),
+        topOf(first),
+      );
+      return line(x, yOf(slot));
+    });
   return [
     stroke(paths(false), INK, 3, { opacity: why ? 0.09 : 0.26 }),
     stroke(paths(true), INK, 9, { opacity: 0.09, "stroke-dasharray": "2 4" }),
@@ -57,205 +106,134 @@ function drawStreams(machine, { layout, why, topOf }) {
 function drawMlps(machine, { layout, why, topOf }) {
   const litMlps = new Map(layout.strips.map((strip) => [`${strip.slot} ${strip.token}`, strip.nodes[0].colour]));
   const loops = [];
-  const blocks = layout.rows.filter((row) => row.first && !row.folded && !isAttention(row.first)).flatMap((row) => {
-    const [slot, layer] = [row.first, layerOf(row.first)];
-    const stageColour = machine.hasNames ? commonest(machine.nodesIn(slot))[0]?.colour : machine.colours.prompt;
-    return layout.columns.filter((column) => !column.folded && stageColour && topOf(column.first) >= slot && !(column.first > why?.token)).map(({ x, first, width }) => {
-      const lit = litMlps.get(`${slot} ${first}`) ?? (!why?.node && why?.reach.get(first) >= slot && stageColour);
-      if (why?.node && !lit && layout.strips.some((strip) => strip.slot === slot && strip.token < first)) return null;
-      const [reach, half] = [lit && why.node ? 9 : Math.min(11, width * 0.36), Math.min(row.height / 2 - 1, 11)];
-      const loop = `M${x} ${row.y + half}q${reach} 0 ${reach} ${-half}t${-reach} ${-half}`;
-      const hasLoop = lit || row.height >= 10;
-      const [across, tall] = [hasLoop ? Math.min(11, reach * 1.1) : 8, clamp(half, 4, 9)];
-      const firing = why || !machine.hasNames ? 0.6 : neuronsFiring(machine, layer, first) / machine.neurons[layer - 1];
-      const look = lit ? { fill: lit } : why ? { fill: INK, opacity: UNLIT } : { fill: stageColour, opacity: 0.35 + 0.65 * Math.sqrt(firing) };
-      if (hasLoop && !lit) loops.push(loop);
-      return [lit && stroke(loop, lit, 1.6), box(x + (hasLoop ? reach : 0) - across / 2, row.y - tall / 2, across, tall, look)];
+  const blocks = layout.rows
+    .filter((row) => row.first && !row.folded && !isAttention(row.first))
+    .flatMap((row) => {
+      const [slot, layer] = [row.first, layerOf(row.first)];
+      const stageColour = machine.hasNames ? commonest(machine.nodesIn(slot))[0]?.colour : machine.colours.prompt;
+      return layout.columns
+        .filter(
+          (column) => !column.folded && stageColour && topOf(column.first) >= slot && !(column.first > why?.token),
+        )
+        .map(({ x, first, width }) => {
+          const lit = litMlps.get(`${slot} ${first}`) ?? (!why?.node && why?.reach.get(first) >= slot && stageColour);
+          if (why?.node && !lit && layout.strips.some((strip) => strip.slot === slot && strip.token < first))
+            return null;
+          const [reach, half] = [lit && why.node ? 9 : Math.min(11, width * 0.36), Math.min(row.height / 2 - 1, 11)];
+          const loop = `M${x} ${row.y + half}q${reach} 0 ${reach} ${-half}t${-reach} ${-half}`;
+          const hasLoop = lit || row.height >= 10;
+          const [across, tall] = [hasLoop ? Math.min(11, reach * 1.1) : 8, clamp(half, 4, 9)];
+          const firing =
+            why || !machine.hasNames ? 0.6 : neuronsFiring(machine, layer, first) / machine.neurons[layer - 1];
+          const look = lit
+            ? { fill: lit }
+            : why
+              ? { fill: INK, opacity: UNLIT }
+              : { fill: stageColour, opacity: 0.35 + 0.65 * Math.sqrt(firing) };
+          if (hasLoop && !lit) loops.push(loop);
+          return [
+            lit && stroke(loop, lit, 1.6),
+            box(x + (hasLoop ? reach : 0) - across / 2, row.y - tall / 2, across, tall, look),
+          ];
+        });
     });
-  });
   return [stroke(loops.join(""), INK, 1, { opacity: why ? 0.06 : 0.35 }), blocks];
 }
 
 // The stages at work in a slot, the busiest first, each as one of its nodes.
-const commonest = (nodes) => [...grouped(nodes, ({ stage }) => stage).values()].sort((one, other) => other.length - one.length).map(([node]) => node);
-
-// The paths from each column that a run of tokens covers, with their share of the attention.
-function arcsOf(layout, { head, first, last, share, token }, rise) {
-  const [row, end] = [layout.bySlot[head.slot], layout.byToken[token].x - 3];
-  const y = row.bottom - rise;
-  const covered = layout.columns.filter((column) => column.last >= first && column.first <= last);
-  return covered.map((column) => {
-    const [x, count] = [column.x, Math.min(last, column.last) - Math.max(first, column.first) + 1];
-    const bend = Math.min(end - x - 4, 3 * rise + 12);
-    const path = x > end ? `M${x} ${row.bottom}c-13 0 -15 ${-rise} -5 ${-rise}` : `M${x} ${row.bottom}q0 ${-rise} ${bend} ${-rise}H${end - 2}`;
-    return { path, share: share * count, end, y };
-  });
-}
-
-// From the lower edge of the row at the source to the upper at the target, so that none coincide.
-function sweepOf(layout, row, from, to) {
-  const [start, end] = [layout.byToken[from].x, layout.byToken[to].x];
-  const [low, high] = [row.bottom - 1, row.top + 2];
-  return `M${start} ${low}C${start + (end - start) * 0.15} ${high} ${start + (end - start) * 0.6} ${high} ${end} ${high}`;
-}
-
-function drawAllAttention(machine, { layout, selected, topOf }) {
-  const targets = layout.columns.filter((column) => !column.folded);
-  const isHeard = (head) => !machine.hasNames || machine.dimensionsOf(head).some(({ out }) => out.length);
-  return machine.heads.filter(isHeard).map((head) => {
-    const [row, arcs] = [layout.bySlot[head.slot], []];
-    for (const { first: token } of targets.filter(({ first }) => topOf(first) >= head.slot)) {
-      for (const { first, last, share } of machine.looks(head, token)) {
-        const sources = layout.columns.filter((column) => column.last >= first && column.first <= Math.min(last, token - 1));
-        arcs.push(...sources.map((column) => ({ token, share, path: sweepOf(layout, row, column.first, token) })));
-      }
-    }
-    const crowd = Math.sqrt(machine.headsIn(head.slot).length * Math.max(1, targets.length / 12));
-    const strength = !selected.head ? clamp(1.1 / crowd, 0.2, 0.8) : selected.head === head ? 0.9 : 0.07;
-    const size = clamp(row.height / 5, 1.5, 3.5);
-    const tips = [...new Set(arcs.map(({ token }) => token))].map((token) => `M${layout.byToken[token].x} ${row.top + 2}l${-2 * size} ${-size}v${2 * size}z`);
-    const paths = [...grouped(arcs, ({ share }) => Math.ceil(share * 8) / 8)].map(([share, some]) =>
-      stroke(some.map(({ path }) => path).join(""), head.colour, machine.hasNames ? 1.2 : 0.6 + 2 * share, { opacity: Math.min(1, strength * (0.15 + share) * (machine.hasNames ? 0.87 : 1.5)) }),
-    );
-    return [paths, tips.length > 0 && tag("path", { d: tips.join(""), fill: head.colour, opacity: strength })];
-  });
-}
-
-// How far above the foot of its row an arrow runs. Without names, it has the whole row to itself.
-function riseOf(machine, { lanes, height }, token) {
-  if (!lanes.has(token)) return height * 0.7;
-  const spare = machine.hasNames ? 0 : height - 23;
-  return 15 + lanes.get(token) * Math.max(LANE, spare / (Math.max(...lanes.values()) + 1)) + (lanes.size === 1 ? spare / 2 : 0);
-}
-
-function drawArrows(machine, { layout, arrows, selected, topOf }) {
-  const visible = arrows.filter(({ head, token }) => topOf(token) >= head.slot && !layout.bySlot[head.slot].folded && !layout.byToken[token].folded);
-  const isPicked = ({ head, token }) => head === selected.head && token === selected.token;
-  return visible.sort((one, other) => isPicked(one) - isPicked(other)).map((arrow) => {
-    const { head, first, last, share, token } = arrow;
-    const row = layout.bySlot[head.slot];
-    const arcs = arcsOf(layout, arrow, riseOf(machine, row, token));
-    const [path, { end, y }] = [arcs.map((arc) => arc.path).join(""), arcs[0]];
-    const source = last > first ? `each of ${counted(last - first + 1, "token")}` : quotedToken(machine.tokens[first]);
-    const carried = machine.hasNames && last === first ? `, and reads ${listed(inputsOf(machine, head, "value").map((cell) => stated(machine, machine.nodes[cell], first)))}` : "";
-    const label = `Layer ${head.layer}, head ${head.head}: ${quotedToken(machine.tokens[token])} gives ${percent(share)} of its attention to ${source}${carried}`;
-    const width = (isPicked(arrow) ? 1.6 : 0) + 0.9 + 1.4 * Math.min(1, share);
-    return button(
-      { head: head.id, token },
-      label,
-      isPicked(arrow),
-      stroke(path, INK, 9, { class: "reach", opacity: 0 }),
-      stroke(path, head.colour, width, { class: "arrow", "data-from": first, "data-slot": head.slot, opacity: machine.hasNames ? 1 : 0.35 + 0.65 * share }),
-      tag("path", { d: `M${end + 2} ${y}l-9 -4.5v9z`, fill: head.colour }),
-    );
-  });
-}
-
-function drawStrips(machine, { layout, selected, topOf }) {
-  return layout.strips.filter(({ slot, token }) => topOf(token) >= slot).sort((one, other) => one.slot - other.slot || one.token - other.token).map(({ slot, token, x, lines }) =>
-    tag("g", { class: "strip", "data-slot": slot }, lines.map(({ pills, label, stack, width, y }) => {
-      if (stack) return button({ slot, token }, `${counted(stack.length, "value")} at ${quotedToken(machine.tokens[token])}`, false, tinted(x, y - 9, width, 18, stack[0].colour), text(x + width / 2, y, label, MIDDLE));
-      const after = x + pillsWidth(pills);
-      const name = label && [[PAPER, slot ? BAND : PAPER].map((look) => box(after - 1, y - 9, x + width - after + 3, 18, look)), text(after + (pills.length ? 3 : 0), y, label)];
-      return [
-        pills.length > 1 || !pills.length ? name : null,
-        pills.map(({ node, text: number, x: left, width: across }) => {
-          const isPicked = node === selected.node && token === selected.token;
-          return button(
-            { node: node.id, token },
-            `${stated(machine, node, token)}, at ${quotedToken(machine.tokens[token])}`,
-            isPicked,
-            pills.length === 1 && name,
-            tinted(left, y - 9, across, 18, node.colour, isPicked ? 0.45 : 0.22),
-            isPicked && box(left - 2, y - 11, across + 4, 22, { rx: 7, fill: "none", stroke: INK, "stroke-width": 2 }),
-            text(left + across / 2, y, number, { ...MIDDLE, "font-weight": 700 }),
-          );
-        }),
-      ];
-    })),
-  );
-}
-
-// A ring for the values that steer, and a dot for those that the embedding starts with.
-function drawMarks(machine, { layout, why, topOf }) {
-  const marked = [...(why?.lit.values() ?? [])].filter(({ node, token, flows }) => (!flows || !node.slot) && !layout.byToken[token].folded && topOf(token) >= node.slot);
-  return [...grouped(marked, ({ node, token }) => `${layout.bySlot[node.slot].first} ${token}`).values()].map((lit) => {
-    const [{ node, token }] = lit;
-    const [row, flows] = [layout.bySlot[node.slot], lit.some((each) => each.flows)];
-    const at = { cx: layout.byToken[token].x, cy: row.first && row.height > 24 ? row.top + 6 : row.y };
-    const label = `${flows ? "From the embedding" : "Steers"}: ${listed(lit.map((each) => stated(machine, each.node, token)))}`;
-    return button(
-      lit.length === 1 ? { node: node.id, token } : { slot: node.slot, token },
-      label,
-      false,
-      tag("circle", { ...at, r: 7, class: "reach", fill: "none" }),
-      tag("circle", { ...at, r: 3.4, ...(flows ? { fill: INK } : { ...PAPER, stroke: node.colour, "stroke-width": 1.6 }) }),
-    );
-  });
-}
-
-// Outlines round the values that the picked one was computed from.
-function drawInputs(machine, { layout, selected: { node, token } }) {
-  if (!node?.slot || isAttention(node.slot)) return null;
-  const pills = layout.strips.filter((strip) => strip.token === token).flatMap(({ lines }) => lines.flatMap((line) => line.pills));
-  const [target, needed] = [pills.find((pill) => pill.node === node), new Set(needsOf(machine, node, token).map(({ cell }) => cell))];
-  return target && pills.filter((pill) => needed.has(pill.node.id)).map(({ x, y, width }) => box(x - 2, y - 11, width + 4, 22, { rx: 7, fill: "none", stroke: INK, "stroke-width": 1.3, "stroke-dasharray": "3 2" }));
-}
+const commonest = (nodes) =>
+  [...grouped(nodes, ({ stage }) => stage).values()]
+    .sort((one, other) => other.length - one.length)
+    .map(([node]) => node);
 
 function drawNotes(machine, { layout, measure, shows }) {
   const left = layout.columns.at(-1).x + layout.columns.at(-1).width / 2 + 6;
   let [above, before] = [Infinity, null];
-  return layout.rows.slice(1).filter((row) => shows(row.first)).map((row) => {
-    const [node] = commonest(machine.nodesIn(row.first));
-    if (!node || above - row.y < 13 || (node.stage === before && row.height < 13)) return null;
-    [above, before] = [row.y, node.stage];
-    const label = [40, 26, 22, 19, 16, 12].map((most) => shortened(node.stage, most)).find((each) => left + 14 + measure(each, 12) < layout.width);
-    return [box(left, row.y - 4, 8, 8, { fill: node.colour }), text(left + 13, row.y, label, { "font-size": 12 })];
-  });
-}
-
-function drawPatches(machine, { layout, state }) {
-  return layout.rows.flatMap((row) => layout.columns.filter((column) => !column.folded).map(({ first: token, x, width }) => {
-    const change = machine.changesBy(row.first, token).find(([position]) => (state.why ?? position) === position);
-    const [across, tall] = [Math.min(width - 3, 30), Math.min(row.height - 2, 24)];
-    return change && tag("g", { class: "patch", "data-slot": row.first, "data-token": token },
-      tag("title", {}, `Patched after ${slotName(row.first)}, it writes ${quotedToken(change[1])} for ${quotedToken(machine.writtenAt(change[0]))}`),
-      tinted(x - across / 2, row.y - tall / 2, across, tall, machine.colours.changed, 0.3),
-      tall >= 11 && text(x, row.y, tokenText(change[1]), { ...MIDDLE, "font-size": Math.min(tall, 14), "font-weight": 700 }),
-    );
-  }));
+  return layout.rows
+    .slice(1)
+    .filter((row) => shows(row.first))
+    .map((row) => {
+      const [node] = commonest(machine.nodesIn(row.first));
+      if (!node || above - row.y < 13 || (node.stage === before && row.height < 13)) return null;
+      [above, before] = [row.y, node.stage];
+      const label = [40, 26, 22, 19, 16, 12]
+        .map((most) => shortened(node.stage, most))
+        .find((each) => left + 14 + measure(each, 12) < layout.width);
+      return [box(left, row.y - 4, 8, 8, { fill: node.colour }), text(left + 13, row.y, label, { "font-size": 12 })];
+    });
 }
 
 function drawTokens(machine, { layout, why, state, topOf, measure }) {
   const { columns, floor, isWide, left } = layout;
   const tile = (column, y, token, colour, strength) => {
-    const [width, shown] = [Math.min(column.width - 2, Math.max(28, measure(tokenText(token), 12) + 6)), tokenText(token)];
-    const size = [17, 15, 13, 12, 10, 8].find((each) => measure(shown, each) <= width - 2) ?? 7;
-    return [tinted(column.x - width / 2, y - 13, width, 26, colour, strength), text(column.x, y, shown, { ...MIDDLE, "font-size": shown.length > 2 ? Math.min(size, 12) : size, "font-weight": 650 })];
-  };
-  const tiles = columns.filter((column) => topOf(column.first) >= -1).map((column) => {
-    const { first, last, x } = column;
-    if (column.folded) {
-      const pick = { token: last < (why?.token ?? state.token) ? last : Math.min(last, first + Math.max(0, columns.length - 6)), window: true };
-      const mark = [box(x - 12, floor, 24, 40, { class: "reach", fill: "none" }), text(x, floor + 13, "⋯", MIDDLE), note(x, floor + 33, last - first + 1, MIDDLE)];
-      return button(pick, `${counted(last - first + 1, "token")}, folded`, false, mark);
-    }
-    const [isWritten, isChosen] = [first >= machine.promptLength, state.why === first];
-    const other = machine.donor?.[first] !== machine.tokens[first] && machine.donor?.[first];
-    return [
-      tag("g", { class: "token", opacity: why && !why.reach.has(first) ? 0.4 : null }, tile(column, floor + 13, machine.tokens[first], machine.colours[isWritten ? "written" : "prompt"], 0.14)),
-      other && tile(column, floor + 42, other, machine.colours.changed, 0.3),
-      first >= machine.firstWriter && topOf(first) > machine.top &&
-        button({ why: first }, `Why ${quotedToken(machine.writtenAt(first))}?`, isChosen, tag("g", { opacity: why && !isChosen ? 0.45 : null }, tile(column, TOP_MARGIN - 19, machine.writtenAt(first), machine.colours.written, isChosen ? 0.45 : 0.2))),
+    const [width, shown] = [
+      Math.min(column.width - 2, Math.max(28, measure(tokenText(token), 12) + 6)),
+      tokenText(token),
     ];
-  });
-  const firstOut = columns.find((column) => !column.folded && column.first >= machine.firstWriter && topOf(column.first) > machine.top);
-  const firstBack = columns.find((column) => !column.folded && column.first >= machine.promptLength && topOf(column.first) >= 0);
+    const size = [17, 15, 13, 12, 10, 8].find((each) => measure(shown, each) <= width - 2) ?? 7;
+    return [
+      tinted(column.x - width / 2, y - 13, width, 26, colour, strength),
+      text(column.x, y, shown, {
+        ...MIDDLE,
+        "font-size": shown.length > 2 ? Math.min(size, 12) : size,
+        "font-weight": 650,
+      }),
+    ];
+  };
+  const tiles = columns
+    .filter((column) => topOf(column.first) >= -1)
+    .map((column) => {
+      const { first, last, x } = column;
+      if (column.folded) {
+        const pick = {
+          token: last < (why?.token ?? state.token) ? last : Math.min(last, first + Math.max(0, columns.length - 6)),
+          window: true,
+        };
+        const mark = [
+          box(x - 12, floor, 24, 40, { class: "reach", fill: "none" }),
+          text(x, floor + 13, "⋯", MIDDLE),
+          note(x, floor + 33, last - first + 1, MIDDLE),
+        ];
+        return button(pick, `${counted(last - first + 1, "token")}, folded`, false, mark);
+      }
+      const [isWritten, isChosen] = [first >= machine.promptLength, state.why === first];
+      const other = machine.donor?.[first] !== machine.tokens[first] && machine.donor?.[first];
+      return [
+        tag(
+          "g",
+          { class: "token", opacity: why && !why.reach.has(first) ? 0.4 : null },
+          tile(column, floor + 13, machine.tokens[first], machine.colours[isWritten ? "written" : "prompt"], 0.14),
+        ),
+        other && tile(column, floor + 42, other, machine.colours.changed, 0.3),
+        first >= machine.firstWriter &&
+          topOf(first) > machine.top &&
+          button(
+            { why: first },
+            `Why ${quotedToken(machine.writtenAt(first))}?`,
+            isChosen,
+            tag(
+              "g",
+              { opacity: why && !isChosen ? 0.45 : null },
+              tile(column, TOP_MARGIN - 19, machine.writtenAt(first), machine.colours.written, isChosen ? 0.45 : 0.2),
+            ),
+          ),
+      ];
+    });
+  const firstOut = columns.find(
+    (column) => !column.folded && column.first >= machine.firstWriter && topOf(column.first) > machine.top,
+  );
+  const firstBack = columns.find(
+    (column) => !column.folded && column.first >= machine.promptLength && topOf(column.first) >= 0,
+  );
   return [
     tiles,
     isWide && note(left - 6, floor + 13, "reads", { "text-anchor": "end" }),
     isWide && machine.donor && note(left - 6, floor + 42, "patched from", { "text-anchor": "end" }),
     firstOut && firstOut.x > 60 && note(firstOut.x - 20, TOP_MARGIN - 19, "writes", { "text-anchor": "end" }),
-    firstBack && !machine.donor && !columns.some((column) => column.folded && column.x > firstBack.x) && firstBack.x + 110 < layout.width && note(firstBack.x - 10, floor + 35, "its own tokens, fed back"),
+    firstBack &&
+      !machine.donor &&
+      !columns.some((column) => column.folded && column.x > firstBack.x) &&
+      firstBack.x + 110 < layout.width &&
+      note(firstBack.x - 10, floor + 35, "its own tokens, fed back"),
   ];
 }

@@ -32,37 +32,53 @@ function columnChoices(machine, { why, focus }, fitting) {
   ];
 }
 
+// The chosen token's values have room for their names.
+const isNamed = ({ why }, token) => token === why?.token;
+
 function placeColumns(machine, scene, cells, frame) {
   const { why, measure } = scene;
-  // The room that a token's strips would like: with their names if it is the chosen one.
+  // The room that a token's strips would like: with or without their names.
   const wanted = new Map();
   for (const { nodes, token } of cells) {
     const lines = stripOf(machine, nodes, token, Infinity, measure, true);
-    const widths = lines.map(({ width, pills }) => (token === why.token ? width : pillsWidth(pills)));
+    const widths = lines.map(({ width, pills }) => (isNamed(scene, token) ? width : pillsWidth(pills)));
     wanted.set(token, Math.max(wanted.get(token) ?? 0, BRANCH + 12 + Math.max(...widths)));
   }
-  const textWidth = (token) => Math.max(...[machine.tokens[token], machine.writtenAt(token) ?? ""].map((each) => measure(tokenText(each), 11) + 4));
-  function place(runs, pitch) {
+  const textWidth = (token) =>
+    Math.max(
+      ...[machine.tokens[token], machine.writtenAt(token) ?? ""].map((each) => measure(tokenText(each), 11) + 4),
+    );
+  function place(runs, pitch, isSparing) {
     let [x, free] = [frame.left, 0];
     const columns = runs.map((run) => {
       const folded = run.folded && run.last > run.first;
       const width = folded ? FOLD_WIDTH : Math.max(pitch, textWidth(run.first));
-      const hasStrips = !folded && (wanted.has(run.first) || run.first === why?.token);
+      const hasStrips = !folded && (isNamed(scene, run.first) || (wanted.has(run.first) && !isSparing));
       const middle = Math.max(x + width / 2, hasStrips ? free : 0);
       const ease = pitch - TIGHTEST_PITCH;
-      const granted = run.first === why?.token ? frame.rootRoom * Math.min(1, 0.75 + ease / 12) : 58 + 4 * ease;
+      const granted = isNamed(scene, run.first) ? frame.rootRoom * Math.min(1, 0.75 + ease / 12) : 58 + 4 * ease;
       if (hasStrips) free = middle + Math.min(wanted.get(run.first) ?? 0, granted);
       x = middle + width / 2;
-      return { ...run, folded, x: middle, width };
+      return { ...run, folded, x: middle, width, hasStrips };
     });
     return { columns, right: why ? Math.max(x + 4, free) : x + frame.notesRoom };
   }
-  const fitting = Math.max(6, Math.floor((frame.width - frame.left - frame.notesRoom - 2 * FOLD_WIDTH - 16) / SNUG_PITCH));
+  const fitting = Math.max(
+    6,
+    Math.floor((frame.width - frame.left - frame.notesRoom - 2 * FOLD_WIDTH - 16) / SNUG_PITCH),
+  );
   const choices = columnChoices(machine, scene, fitting).map((isKept) => runsOf(machine.length, isKept));
-  const widest = (runs, least) => runs.length <= MOST_COLUMNS && range(least, WIDEST_PITCH).findLast((pitch) => place(runs, pitch).right <= frame.width);
-  // Folding comes before the tightest spacing, and scrolling sideways comes last.
-  const runs = choices.find((each) => widest(each, SNUG_PITCH)) ?? choices.at(-1);
-  return place(runs, widest(runs, TIGHTEST_PITCH) || TIGHTEST_PITCH);
+  // First tokens are folded, then other tokens' values shrink to dots, and last it scrolls sideways.
+  const tries = [
+    ...choices.map((runs) => [runs, SNUG_PITCH, false]),
+    [choices.at(-1), TIGHTEST_PITCH, false],
+    ...choices.map((runs) => [runs, SNUG_PITCH, true]),
+  ];
+  for (const [runs, least, isSparing] of tries.filter(([each]) => each.length <= MOST_COLUMNS)) {
+    const pitch = range(least, WIDEST_PITCH).findLast((each) => place(runs, each, isSparing).right <= frame.width);
+    if (pitch) return place(runs, pitch, isSparing);
+  }
+  return place(choices.at(-1), SNUG_PITCH, true);
 }
 
 // Arrows into one token share a lane. Those into another get their own, if they would overlap.
@@ -79,8 +95,8 @@ function lanesOf(arrows) {
   return lanes;
 }
 
-function placeRows(machine, { why, height }, cells) {
-  const bySlot = grouped(cells, ({ slot }) => slot);
+function placeRows(machine, { why, height }, cells, allStrips) {
+  const [bySlot, busy] = [grouped(allStrips, ({ slot }) => slot), new Set(cells.map(({ slot }) => slot))];
   const arrows = grouped(why?.arrows.values() ?? [], (arrow) => arrow.head.slot);
   const rows = range(0, machine.top + 1).map((slot) => {
     const [strips, lanes] = [bySlot.get(slot) ?? [], lanesOf(arrows.get(slot) ?? [])];
@@ -90,7 +106,7 @@ function placeRows(machine, { why, height }, cells) {
       const base = !lanes.size ? 2 : token === why.token ? 15 + LANE * lanes.get(token) - LINE / 2 : rise + 3;
       return [token, base, base + LINE * lines.length + 2];
     });
-    const least = Math.max(lanes.size ? rise + 8 : 0, ...needs.map(([, , top]) => top));
+    const least = Math.max(lanes.size ? rise + 8 : busy.has(slot) ? 12 : 0, ...needs.map(([, , top]) => top));
     return { first: slot, last: slot, lanes, bases: new Map(needs.map(([token, base]) => [token, base])), least };
   });
   const room = height - TOP_MARGIN - BOTTOM_MARGIN;
@@ -99,16 +115,25 @@ function placeRows(machine, { why, height }, cells) {
   const isBusy = (layer) => fits || !why?.node || rows[2 * layer + 1].least || rows[2 * layer + 2].least;
   const placed = [rows[0]];
   for (const { first, last, folded } of runsOf(machine.layers, isBusy)) {
-    if (folded && last > first) placed.push({ first: 2 * first + 1, last: 2 * last + 2, folded, least: 20, lanes: new Map() });
+    if (folded && last > first)
+      placed.push({ first: 2 * first + 1, last: 2 * last + 2, folded, least: 20, lanes: new Map() });
     else placed.push(...rows.slice(2 * first + 1, 2 * last + 3));
   }
   const weightOf = (row) => (isAttention(row.first) && machine.headsIn(row.first).length && !machine.donor ? 1.4 : 1);
-  const heightsAt = (unit) => placed.map((row) => Math.max(row.least, row.first ? unit * (why?.node ? 1 : weightOf(row)) : machine.donor ? unit : 14));
+  const heightsAt = (unit) =>
+    placed.map((row) =>
+      Math.max(row.least, row.first ? unit * (why?.node ? 1 : weightOf(row)) : machine.donor ? unit : 14),
+    );
   const unit = range(thinnest, thickest + 1).findLast((each) => total(heightsAt(each)) <= room) ?? thinnest;
   const heights = heightsAt(unit);
   let bottom = TOP_MARGIN + total(heights);
   placed.forEach((row, index) => {
-    Object.assign(row, { bottom, height: heights[index], top: bottom - heights[index], y: bottom - heights[index] / 2 });
+    Object.assign(row, {
+      bottom,
+      height: heights[index],
+      top: bottom - heights[index],
+      y: bottom - heights[index] / 2,
+    });
     bottom = row.top;
   });
   return placed;
@@ -118,26 +143,40 @@ function layOut(machine, scene) {
   const { why, width, measure, selected } = scene;
   const isWide = width >= 460 && Math.min(machine.promptLength, 26) * 18 + 260 <= width; // enough to name the rows
   const hasNotes = width >= 460 && machine.hasNames && !machine.donor;
-  const frame = { width, left: isWide ? 80 : 22, rootRoom: Math.min(230, 0.42 * width), notesRoom: hasNotes ? 132 : 6 };
+  const frame = {
+    width,
+    left: isWide ? 80 : 22,
+    rootRoom: clamp(0.42 * width, 180, 230),
+    notesRoom: hasNotes ? 132 : 6,
+  };
   // The embedding's values are many and plain, so they get a strip only when one is picked.
-  const isShown = ({ node, token, flows }) => (flows && node.slot > 0) || (node === selected.node && token === selected.token);
-  const cells = [...grouped([...(why?.lit.values() ?? [])].filter(isShown), ({ node, token }) => `${node.slot} ${token}`).values()].map(
-    (lit) => ({ slot: lit[0].node.slot, token: lit[0].token, nodes: lit.map(({ node }) => node) }),
-  );
+  const isShown = ({ node, token, flows }) =>
+    (flows && node.slot > 0) || (node === selected.node && token === selected.token);
+  const cells = [
+    ...grouped([...(why?.lit.values() ?? [])].filter(isShown), ({ node, token }) => `${node.slot} ${token}`).values(),
+  ].map((lit) => ({ slot: lit[0].node.slot, token: lit[0].token, nodes: lit.map(({ node }) => node) }));
   const { columns, right } = placeColumns(machine, scene, cells, frame);
   const byToken = columns.flatMap((column) => range(column.first, column.last + 1).map(() => column));
   const fullWidth = Math.max(width, Math.ceil(right));
 
-  const strips = cells.filter(({ token }) => !byToken[token].folded);
-  const streams = [...new Set(strips.map(({ token }) => token)).add(why?.token)].sort((one, other) => one - other);
-  for (const strip of strips) {
-    const isRoot = strip.token === why.token;
-    const end = isRoot ? fullWidth - 4 : byToken[streams[streams.indexOf(strip.token) + 1]].x - 8;
-    strip.x = byToken[strip.token].x + BRANCH;
-    const isPicked = strip.token === selected.token && strip.nodes.includes(selected.node);
-    strip.lines = stripOf(machine, strip.nodes, strip.token, end - strip.x, measure, isRoot || isPicked);
-  }
-  const rows = placeRows(machine, scene, strips);
+  const streams = columns.filter(({ hasStrips }) => hasStrips);
+  const strips = cells.flatMap((cell) => {
+    const [column, isRoot] = [byToken[cell.token], isNamed(scene, cell.token)];
+    const isPicked = cell.token === selected.token && cell.nodes.includes(selected.node);
+    if (column.folded || !(column.hasStrips || isPicked)) return [];
+    const x = column.x + BRANCH;
+    const room = (isRoot || !column.hasStrips ? fullWidth - 4 : streams[streams.indexOf(column) + 1].x - 8) - x;
+    const lines = stripOf(
+      machine,
+      column.hasStrips ? cell.nodes : [selected.node],
+      cell.token,
+      room,
+      measure,
+      isRoot || isPicked,
+    );
+    return isRoot || isPicked || lines.every((line) => line.width <= room + 4) ? [{ ...cell, x, lines }] : [];
+  });
+  const rows = placeRows(machine, scene, cells, strips);
   const bySlot = rows.flatMap((row) => range(row.first, row.last + 1).map(() => row));
   for (const { slot, token, lines, x } of strips) {
     const row = bySlot[slot];
@@ -148,5 +187,16 @@ function layOut(machine, scene) {
     });
   }
   const floor = rows[0].bottom;
-  return { ...frame, isWide, width: fullWidth, height: floor + BOTTOM_MARGIN + (machine.donor ? 12 : 0), floor, columns, byToken, rows, bySlot, strips };
+  return {
+    ...frame,
+    isWide,
+    width: fullWidth,
+    height: floor + BOTTOM_MARGIN + (machine.donor ? 12 : 0),
+    floor,
+    columns,
+    byToken,
+    rows,
+    bySlot,
+    strips,
+  };
 }

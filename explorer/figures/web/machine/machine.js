@@ -75,7 +75,9 @@ class Machine {
   neuronsIn(layer) {
     if (!this.#neurons.has(layer)) {
       const neurons = range(0, this.neurons[layer - 1]).map((number) => {
-        const [gate, up, down] = ["gate", "up", "down"].map((table) => this.row(table, this.firstNeurons[layer - 1] + number));
+        const [gate, up, down] = ["gate", "up", "down"].map((table) =>
+          this.row(table, this.firstNeurons[layer - 1] + number),
+        );
         return { number, gate, up, down };
       });
       this.#neurons.set(layer, neurons);

@@ -9,7 +9,9 @@ function build(root, machine, options) {
     tag("div", { class: "picture" }),
     !options.small && tag("section", { class: "panel", "aria-label": "Details", tabindex: 0 }),
   );
-  const [tape, sentence, picture, panel, playButton] = [".tape", ".sentence", ".picture", ".panel", ".play"].map((name) => root.querySelector(name));
+  const [tape, sentence, picture, panel, playButton] = [".tape", ".sentence", ".picture", ".panel", ".play"].map(
+    (name) => root.querySelector(name),
+  );
   const ruler = document.createElement("canvas").getContext("2d");
   const opening = { ...NOTHING_CHOSEN, ...options.chosen, part: options.parts ? 0 : null };
   const [state, keep] = [{ ...opening }, {}];
@@ -30,13 +32,29 @@ function build(root, machine, options) {
     const chosen = { ...state, step: state.why === null ? null : state.step, part: options.parts ? state.part : null };
     scene = sceneOf(machine, chosen, picture.clientWidth, options.height ?? 470, measure);
     const { layout, selected } = scene;
-    picture.innerHTML = tag("svg", { width: layout.width, height: layout.height, "font-size": TYPE_SIZE, role: "group", "aria-label": `Inside ${machine.name}: tokens across, layers up` }, pictureOf(machine, scene)).text;
-    sentence.textContent = (!panel && selected.node?.slot ? `${capital(stated(machine, selected.node, selected.token))}, from ${shortened(selected.node.formula, 110)}` : sentenceOf(machine, scene, Boolean(panel))) + machine.damage.map((what) => ` Damaged: ${what}.`).join("");
+    picture.innerHTML = tag(
+      "svg",
+      {
+        width: layout.width,
+        height: layout.height,
+        "font-size": TYPE_SIZE,
+        role: "group",
+        "aria-label": `Inside ${machine.name}: tokens across, layers up`,
+      },
+      pictureOf(machine, scene),
+    ).text;
+    sentence.textContent =
+      (!panel && selected.node?.slot
+        ? `${capital(stated(machine, selected.node, selected.token))}, from ${shortened(selected.node.formula, 110)}`
+        : sentenceOf(machine, scene, Boolean(panel))) + machine.damage.map((what) => ` Damaged: ${what}.`).join("");
     if (panel) panel.innerHTML = joined(panelOf(machine, scene));
-    if (scene.focus !== before?.focus || scene.why !== before?.why) picture.scrollLeft = layout.byToken[scene.focus].x + layout.rootRoom - picture.clientWidth;
+    if (scene.focus !== before?.focus || scene.why !== before?.why)
+      picture.scrollLeft = layout.byToken[scene.focus].x + layout.rootRoom - picture.clientWidth;
     for (const fresh of picture.querySelectorAll(`[data-slot="${chosen.step}"]`)) fresh.classList.add("fresh");
 
-    const current = tape.querySelector(options.parts ? `[data-pick='{"part":${state.part}}']` : `[data-pick='{"why":${state.why}}']`);
+    const current = tape.querySelector(
+      options.parts ? `[data-pick='{"part":${state.part}}']` : `[data-pick='{"why":${state.why}}']`,
+    );
     tape.querySelector('[aria-pressed="true"]')?.setAttribute("aria-pressed", false);
     current.ariaPressed = true;
     if (!tape.contains(focused)) makeTabStop(tape, current);
@@ -44,10 +62,15 @@ function build(root, machine, options) {
     // The Tab key arrives at what is picked, or else at the top of the story.
     const stops = stopsIn(picture).filter((each) => !("why" in JSON.parse(each.dataset.pick)));
     const isFocused = (each) => each.dataset.pick === focused?.dataset?.pick;
-    const stop = stops.find((each) => each.ariaPressed === "true") ?? stops.find(isFocused) ?? stops.findLast((each) => each.closest(".strip")) ?? stops[0];
+    const stop =
+      stops.find((each) => each.ariaPressed === "true") ??
+      stops.find(isFocused) ??
+      stops.findLast((each) => each.closest(".strip")) ??
+      stops[0];
     makeTabStop(picture, stop);
     if (focusedIn === picture) stop?.focus({ preventScroll: true });
-    else if (focusedIn) (panel.querySelector(`[data-keep="${focused.dataset.keep}"]:enabled`) ?? panel).focus({ preventScroll: true });
+    else if (focusedIn)
+      (panel.querySelector(`[data-keep="${focused.dataset.keep}"]:enabled`) ?? panel).focus({ preventScroll: true });
   }
   const stopsIn = (group) => [...group.querySelectorAll("[data-pick]")];
 
@@ -64,7 +87,8 @@ function build(root, machine, options) {
     else show({ ...cleared, ...(isWindow && { why: null }), ...pick });
     if (panel) panel.scrollTop = 0;
     const isBelow = panel && panel.offsetTop > picture.offsetTop;
-    if (isBelow && ["node", "head", "slot"].some((key) => key in pick)) panel.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (isBelow && ["node", "head", "slot"].some((key) => key in pick))
+      panel.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   function setTimer(next) {
@@ -92,7 +116,9 @@ function build(root, machine, options) {
     const pick = JSON.parse(target.dataset.pick);
     if ("slot" in pick && !("token" in pick)) {
       const x = event.clientX - picture.firstChild.getBoundingClientRect().left;
-      pick.token = scene.layout.columns.find((column) => !column.folded && Math.abs(column.x - x) <= column.width / 2)?.first ?? scene.selected.token;
+      pick.token =
+        scene.layout.columns.find((column) => !column.folded && Math.abs(column.x - x) <= column.width / 2)?.first ??
+        scene.selected.token;
     }
     if (panel || !("slot" in pick || "head" in pick)) choose(pick);
   };
@@ -110,17 +136,23 @@ function build(root, machine, options) {
   // In the app, the choices are kept in the link. An offline copy has no link.
   for (const [key, { name = key, read, write }] of globalThis.linkedValue ? Object.entries(spellings(machine)) : []) {
     const take = (word) => {
-      state[key] = word === null ? opening[key] : read(word) ?? (key === "part" ? opening.part : null);
+      state[key] = word === null ? opening[key] : (read(word) ?? (key === "part" ? opening.part : null));
       setTimer(null);
       if (scene) queueMicrotask(draw);
     };
-    const about = key === "node" || key === "part" ? "" : key === "token" || key === "why" ? machine.tokens.join("") : `${machine.name} ${machine.layers} ${machine.tokens.join("")}`;
+    const about =
+      key === "node" || key === "part"
+        ? ""
+        : key === "token" || key === "why"
+          ? machine.tokens.join("")
+          : `${machine.name} ${machine.layers} ${machine.tokens.join("")}`;
     const linked = globalThis.linkedValue(name, root, take, about);
-    keep[key] = (value, replace) => linked(value === opening[key] ? null : value === null ? "none" : write(value), { replace });
+    keep[key] = (value, replace) =>
+      linked(value === opening[key] ? null : value === null ? "none" : write(value), { replace });
   }
   draw();
   new ResizeObserver(() => picture.clientWidth !== scene?.width && draw()).observe(picture);
-  document.fonts.ready.then(() => ((widths = new Map()), draw()));
+  if (document.fonts.status !== "loaded") document.fonts.ready.then(() => ((widths = new Map()), draw()));
 }
 
 export default async function mount({ parentElement, data }) {
@@ -132,7 +164,9 @@ export default async function mount({ parentElement, data }) {
   if (parentElement.machineSignature !== signature) return;
   parentElement.querySelector(".machine-frame")?.remove();
   const frame = parentElement.appendChild(Object.assign(document.createElement("div"), { className: "machine-frame" }));
-  const root = frame.appendChild(Object.assign(document.createElement("div"), { className: data.options.small ? "machine small" : "machine" }));
+  const root = frame.appendChild(
+    Object.assign(document.createElement("div"), { className: data.options.small ? "machine small" : "machine" }),
+  );
   root.style.setProperty("--written", data.colours.written);
   root.style.setProperty("--height", `${data.options.height ?? 470}px`);
   build(root, new Machine({ ...data, arrays: Object.fromEntries(arrays) }), data.options);

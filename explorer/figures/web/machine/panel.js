@@ -1,12 +1,25 @@
 // The side panel: a value's sum, a head's choice, or all that one slot holds.
 
 const MOST_SCORES = 12;
-const MOST_COPIES = 24;
 
 const quiet = (...words) => tag("p", { class: "quiet" }, words);
 const heading = (words) => tag("h4", {}, words);
 const cell = (content, look = {}) => tag("td", look, content);
-const table = (kind, headings, rows) => tag("table", { class: kind }, tag("thead", {}, tag("tr", {}, headings.map((each) => tag("th", {}, each)))), tag("tbody", {}, rows));
+const table = (kind, headings, rows) =>
+  tag(
+    "table",
+    { class: kind },
+    tag(
+      "thead",
+      {},
+      tag(
+        "tr",
+        {},
+        headings.map((each) => tag("th", {}, each)),
+      ),
+    ),
+    tag("tbody", {}, rows),
+  );
 const signed = (number) => (number < 0 ? `− ${numberText(-number)}` : `+ ${numberText(number)}`);
 const pillOf = (node, number) => tag("span", { class: "pill", style: `--stage: ${node.colour}` }, numberText(number));
 const tokenAt = (machine, token) => `${quotedToken(machine.tokens[token])} (position ${token})`;
@@ -16,116 +29,150 @@ const tidied = (number) => (Math.abs(number) < 1e-30 ? 0 : number);
 function valueButton(machine, id, token) {
   const node = machine.nodes[id];
   if (!node) return tag("span", {}, numberText(machine.value(id, token)), " (left in a free column)");
-  return tag("button", { class: "value", ...picks({ node: id, token }) }, pillOf(node, machine.value(id, token)), " ", node.name);
-}
-
-const headButton = (head, token) => tag("button", { class: "value", ...picks({ head: head.id, token }) }, tag("b", {}, `Head ${head.head}`), head.looksAt && ` looks at ${head.looksAt}`);
-
-// A line for each weight times its input, then the constant and the result.
-function weighted(machine, row, token, label, old = -1) {
-  const lines = row.filter(([id]) => id !== machine.one).map(([id, weight]) => tag("tr", {}, cell(`${numberText(weight)} ×`), cell(id === old ? [pillOf({ colour: machine.colours.prompt }, machine.value(id, token)), " the column’s old value"] : valueButton(machine, id, token))));
-  const constant = weightOn(row, machine.one);
-  return tag("table", { class: "weighted" }, tag("tbody", {},
-    lines,
-    constant !== 0 && tag("tr", {}, cell(signed(constant)), cell("")),
-    tag("tr", { class: "result" }, cell(label), cell(tag("b", {}, numberText(machine.read(row, token))))),
-  ));
-}
-
-// Neurons that weigh the same inputs alike differ only in where their gates open.
-function neuronGroup(machine, node, neurons, token) {
-  const [{ rows }] = neurons;
-  const inputs = rows.gate.filter(([id]) => id !== machine.one);
-  const input = machine.read(inputs, token);
-  const wipes = !inputs.length && weightOn(rows.up, node.before) === -1;
-  return tag("div", { class: "group" },
-    !inputs.length && quiet(wipes ? "Always open. It also wipes the column clean." : "Always open."),
-    inputs.length > 0 && weighted(machine, inputs, token, "gate in"),
-    rows.up.some(([id]) => id !== machine.one) && weighted(machine, rows.up, token, "up", wipes ? node.before : -1),
-    table("neurons", ["neuron", "gate", "× up", "× down", "adds"], neurons.map((neuron) => {
-      const bias = weightOn(neuron.rows.gate, machine.one);
-      const [open, adds] = [tidied(neuron.open), tidied(neuron.adds)];
-      const working = inputs.length && bias ? `${numberText(input)} ${signed(bias)} → ` : inputs.length && !open ? `${numberText(input)} → ` : "";
-      return tag("tr", { class: open ? null : "shut" }, cell(`#${neuron.number}`), cell([working, tag("b", {}, numberText(open))]), cell(numberText(neuron.up)), cell(numberText(neuron.down)), cell(numberText(adds), { class: "adds" }));
-    })),
+  return tag(
+    "button",
+    { class: "value", ...picks({ node: id, token }) },
+    pillOf(node, machine.value(id, token)),
+    " ",
+    node.name,
   );
 }
 
-function neuronsPanel(machine, node, parts, token) {
-  const adding = parts.filter(({ adds }) => tidied(adds));
-  const shapeOf = ({ rows }) => JSON.stringify([rows.gate.filter(([id]) => id !== machine.one), rows.up]);
-  // The shut neuron that is nearest to opening shows what a gate is for.
-  const shut = parts.filter(({ open }) => !tidied(open));
-  const shapes = new Set(adding.map(shapeOf));
-  const kin = shut.length < 500 ? shut.filter((neuron) => shapes.has(shapeOf(neuron))) : [];
-  const nearest = (kin.length ? kin : shut).reduce((best, neuron) => (best?.gate >= neuron.gate ? best : neuron), null);
-  const shown = [...adding, ...(nearest ? [nearest] : [])].sort((one, other) => one.number - other.number);
-  const rest = parts.length - shown.length;
-  return [
-    [...grouped(shown, shapeOf).values()].map((neurons) => neuronGroup(machine, node, neurons, token)),
-    quiet("A gate turns anything below 0 into 0.", rest > 0 && ` Another ${counted(rest, "neuron")} add${rest === 1 ? "s" : ""} 0.`),
-  ];
-}
-
-function copiesPanel(machine, parts, token) {
-  return parts.slice(0, MOST_COPIES).map(({ head, row, first, last, share, found, adds }) =>
-    tag("div", { class: "group" },
-      headButton(head, token),
-      quiet(last > first ? `${percent(share)} of its attention is on each of ${counted(last - first + 1, "token")}.` : `${percent(share)} of its attention is on ${tokenAt(machine, first)}.`),
-      last > first ? tag("p", {}, `Over them, ${listed(row.filter(([id]) => id !== machine.one).map(([id]) => machine.nodes[id]?.name))} comes to ${numberText(found)}.`) : weighted(machine, row, first, "reads"),
-      tag("p", { class: "share" }, `${numberText(share)} × ${numberText(found)} adds `, tag("b", { class: "adds" }, numberText(adds))),
-    ),
+const headButton = (head, token) =>
+  tag(
+    "button",
+    { class: "value", ...picks({ head: head.id, token }) },
+    tag("b", {}, `Head ${head.head}`),
+    head.looksAt && ` looks at ${head.looksAt}`,
   );
-}
-
-function valuePanel(machine, node, token) {
-  const title = [tag("h3", {}, pillOf(node, machine.value(node.id, token)), " ", nameOf(machine, node, token)), place(machine, capital(slotName(node.slot)), token, { node: node.id })];
-  if (!node.slot) return [title, tag("p", {}, "The embedding is a table with a row of numbers for each token. This is one of them, so it depends on nothing else.")];
-  const { before, parts, sum, real } = sumOf(machine, node, token);
-  const terms = [before, ...parts.map(({ adds }) => tidied(adds))].filter(Boolean);
-  const isExact = numberText(tidied(sum)) === numberText(real) || sum === real;
-  const worked = terms.length > 1 && terms.length <= 40 ? `${[numberText(terms[0]), ...terms.slice(1).map(signed)].join(" ")} = ` : "";
-  const { gate } = machine.scales;
-  return [
-    title,
-    tag("p", { class: "formula" }, shortened(node.formula, 160)),
-    isAttention(node.slot) ? copiesPanel(machine, parts, token) : neuronsPanel(machine, node, parts, token),
-    before !== 0 && quiet(`Its column, number ${node.column}, already held `, tag("b", { class: "adds" }, numberText(before)), machine.nodes[node.before] ? `, the old “${machine.nodes[node.before].name}”.` : "."),
-    tag("p", { class: "total" }, "In all: ", worked, tag("b", {}, numberText(tidied(sum))), !isExact && [Math.abs(sum - real) <= 0.5 ? ", which the model’s arithmetic rounds to " : ", but the column holds ", tag("b", {}, numberText(real))]),
-    !isAttention(node.slot) && gate > 1 && quiet(`The stored gate weights are ${gate} times these, which makes the gate sharp. The other weights divide that out again.`),
-  ];
-}
 
 function place(machine, where, token, pick) {
-  const step = (by, label, sign) => tag("button", { class: "step", ...picks({ ...pick, token: token + by }), "data-keep": label, "aria-label": label, disabled: token + by in machine.tokens ? null : "" }, sign);
-  return tag("p", { class: "place" }, tag("span", {}, `${where}, at ${tokenAt(machine, token)}`), step(-1, "At the token before", "‹"), step(1, "At the token after", "›"));
+  const step = (by, label, sign) =>
+    tag(
+      "button",
+      {
+        class: "step",
+        ...picks({ ...pick, token: token + by }),
+        "data-keep": label,
+        "aria-label": label,
+        disabled: token + by in machine.tokens ? null : "",
+      },
+      sign,
+    );
+  return tag(
+    "p",
+    { class: "place" },
+    tag("span", {}, `${where}, at ${tokenAt(machine, token)}`),
+    step(-1, "At the token before", "‹"),
+    step(1, "At the token after", "›"),
+  );
 }
 
 function headPanel(machine, head, token) {
-  const shares = new Map(machine.looks(head, token).flatMap(({ first, last, share }) => range(first, last + 1).map((source) => [source, share])));
-  const scores = machine.hasNames ? scoresAt(machine, head, token) : range(0, token + 1).map((source) => shares.get(source) ?? 0);
-  const ranked = range(0, token + 1).sort((one, other) => (shares.get(other) ?? 0) - (shares.get(one) ?? 0) || scores[other] - scores[one]);
+  const shares = new Map(
+    machine
+      .looks(head, token)
+      .flatMap(({ first, last, share }) => range(first, last + 1).map((source) => [source, share])),
+  );
+  const scores = machine.hasNames
+    ? scoresAt(machine, head, token)
+    : range(0, token + 1).map((source) => shares.get(source) ?? 0);
+  const ranked = range(0, token + 1).sort(
+    (one, other) => (shares.get(other) ?? 0) - (shares.get(one) ?? 0) || scores[other] - scores[one],
+  );
   const [best] = ranked;
   const shown = ranked.slice(0, MOST_SCORES).sort((one, other) => one - other);
-  const rowOf = (source, ...cells) => tag("tr", { class: shares.has(source) ? "looked-at" : null }, cell(tag("span", { class: "pill", style: `--stage: ${machine.colours.prompt}`, title: `position ${source}` }, tokenText(machine.tokens[source]))), cells, cell(shares.has(source) ? percent(shares.get(source)) : machine.hasNames ? "0" : "<1%", { class: "bar", style: `--share: ${shares.get(source) ?? 0}; --stage: ${head.colour}` }));
-  const title = [tag("h3", {}, `Head ${head.head}`, head.looksAt && ` looks at ${head.looksAt}`), place(machine, capital(slotName(head.slot)), token, { head: head.id })];
-  const more = ranked.length > shown.length && quiet(`${counted(ranked.length - shown.length, "more token")} score no higher.`);
-  if (!machine.hasNames) return [title, table("scores", ["token", "attention"], shown.map((source) => rowOf(source))), more, quiet("It copies a blend of those tokens’ streams, in these shares.")];
+  const rowOf = (source, ...cells) =>
+    tag(
+      "tr",
+      { class: shares.has(source) ? "looked-at" : null },
+      cell(
+        tag(
+          "span",
+          { class: "pill", style: `--stage: ${machine.colours.prompt}`, title: `position ${source}` },
+          tokenText(machine.tokens[source]),
+        ),
+      ),
+      cells,
+      cell(shares.has(source) ? percent(shares.get(source)) : machine.hasNames ? "0" : "<1%", {
+        class: "bar",
+        style: `--share: ${shares.get(source) ?? 0}; --stage: ${head.colour}`,
+      }),
+    );
+  const title = [
+    tag("h3", {}, `Head ${head.head}`, head.looksAt && ` looks at ${head.looksAt}`),
+    place(machine, capital(slotName(head.slot)), token, { head: head.id }),
+  ];
+  const more =
+    ranked.length > shown.length && quiet(`${counted(ranked.length - shown.length, "more token")} score no higher.`);
+  if (!machine.hasNames)
+    return [
+      title,
+      table(
+        "scores",
+        ["token", "attention"],
+        shown.map((source) => rowOf(source)),
+      ),
+      more,
+      quiet("It copies a blend of those tokens’ streams, in these shares."),
+    ];
 
   const [query, key, value] = ["query", "key", "value"].map((kind) => inputsOf(machine, head, kind));
-  const vector = (kind, at) => `(${vectorAt(machine, head, kind, at).map((part) => numberText(part, 3)).join(", ")})`;
-  const values = (ids, at) => tag("ul", {}, ids.map((id) => tag("li", {}, valueButton(machine, id, at))));
-  const keyAt = (source) => (key.length ? key.map((id) => numberText(machine.value(id, source))).join(", ") : source === token ? "here" : `${token - source} back`);
+  const vector = (kind, at) =>
+    `(${vectorAt(machine, head, kind, at)
+      .map((part) => numberText(part, 3))
+      .join(", ")})`;
+  const values = (ids, at) =>
+    tag(
+      "ul",
+      {},
+      ids.map((id) => tag("li", {}, valueButton(machine, id, at))),
+    );
+  const keyAt = (source) =>
+    key.length
+      ? key.map((id) => numberText(machine.value(id, source))).join(", ")
+      : source === token
+        ? "here"
+        : `${token - source} back`;
   return [
     title,
     heading("Query: what this token asks for"),
-    query.length ? values(query, token) : tag("p", {}, machine.dimensionsOf(head).some((rows) => rows.query.length) ? "The same at every token, turned by its position." : "Nothing, so every key scores the same."),
+    query.length
+      ? values(query, token)
+      : tag(
+          "p",
+          {},
+          machine.dimensionsOf(head).some((rows) => rows.query.length)
+            ? "The same at every token, turned by its position."
+            : "Nothing, so every key scores the same.",
+        ),
     heading("Keys: what each token offers"),
-    tag("p", {}, key.length ? `Its position, and ${listed(key.map((id) => `‹${machine.nodes[id].name}›`), 6)}.` : "Only its position."),
-    table("scores", ["token", key.length ? "key" : "where", "score", "attention"], shown.map((source) => rowOf(source, cell(keyAt(source)), cell(numberText(+(scores[source] - scores[best]).toPrecision(4)))))),
+    tag(
+      "p",
+      {},
+      key.length
+        ? `Its position, and ${listed(
+            key.map((id) => `‹${machine.nodes[id].name}›`),
+            6,
+          )}.`
+        : "Only its position.",
+    ),
+    table(
+      "scores",
+      ["token", key.length ? "key" : "where", "score", "attention"],
+      shown.map((source) =>
+        rowOf(source, cell(keyAt(source)), cell(numberText(+(scores[source] - scores[best]).toPrecision(4)))),
+      ),
+    ),
     more,
     quiet("A score is query · key, less the best. Softmax turns the scores into shares."),
-    tag("details", {}, tag("summary", {}, "The vectors"), tag("p", { class: "formula" }, `query ${vector("query", token)}`), shown.map((source) => tag("p", { class: "formula" }, `key ${source} ${vector("key", source)}`))),
+    tag(
+      "details",
+      {},
+      tag("summary", {}, "The vectors"),
+      tag("p", { class: "formula" }, `query ${vector("query", token)}`),
+      shown.map((source) => tag("p", { class: "formula" }, `key ${source} ${vector("key", source)}`)),
+    ),
     heading(`Value: what it reads${shares.size > 1 ? ", for example" : ""} at ${tokenAt(machine, best)}`),
     values(value.length ? value : [machine.start], best),
     heading("It adds that to"),
@@ -136,14 +183,37 @@ function headPanel(machine, head, token) {
 function slotPanel(machine, slot, token) {
   const [heads, nodes] = [machine.headsIn(slot), machine.nodesIn(slot)];
   const neurons = slot && !isAttention(slot) ? machine.neurons[layerOf(slot) - 1] : 0;
-  const list = (title, items) => items.length > 0 && [heading(title), tag("ul", {}, items.map((item) => tag("li", {}, item)))];
+  const list = (title, items) =>
+    items.length > 0 && [
+      heading(title),
+      tag(
+        "ul",
+        {},
+        items.map((item) => tag("li", {}, item)),
+      ),
+    ];
   return [
     tag("h3", {}, capital(slotName(slot))),
     place(machine, "All that it does", token, { slot }),
-    neurons > 0 && tag("p", {}, machine.hasNames ? `${withCommas(neuronsFiring(machine, layerOf(slot), token))} of its ${counted(neurons, "neuron")} fire.` : `It has ${counted(neurons, "neuron")}.`),
-    list("Values that it writes", nodes.map(({ id }) => valueButton(machine, id, token))),
-    list("Heads", heads.map((head) => headButton(head, token))),
-    !machine.hasNames ? quiet("Nobody chose what its numbers mean, so they have no names.") : !nodes.length && quiet("It writes no new value. Every layer has the same parts, needed or not."),
+    neurons > 0 &&
+      tag(
+        "p",
+        {},
+        machine.hasNames
+          ? `${withCommas(neuronsFiring(machine, layerOf(slot), token))} of its ${counted(neurons, "neuron")} fire.`
+          : `It has ${counted(neurons, "neuron")}.`,
+      ),
+    list(
+      "Values that it writes",
+      nodes.map(({ id }) => valueButton(machine, id, token)),
+    ),
+    list(
+      "Heads",
+      heads.map((head) => headButton(head, token)),
+    ),
+    !machine.hasNames
+      ? quiet("Nobody chose what its numbers mean, so they have no names.")
+      : !nodes.length && quiet("It writes no new value. Every layer has the same parts, needed or not."),
   ];
 }
 
@@ -151,5 +221,8 @@ function panelOf(machine, scene) {
   const { node, head, slot, token } = scene.selected;
   if (machine.donor || !(node || head || slot !== null)) return keyPanel(machine, scene);
   const close = tag("button", { class: "step close", ...picks({}), "aria-label": "Close" }, "×");
-  return [close, node ? valuePanel(machine, node, token) : head ? headPanel(machine, head, token) : slotPanel(machine, slot, token)];
+  return [
+    close,
+    node ? valuePanel(machine, node, token) : head ? headPanel(machine, head, token) : slotPanel(machine, slot, token),
+  ];
 }

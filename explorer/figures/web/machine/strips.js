@@ -5,7 +5,16 @@ const TYPE_SIZE = 13;
 
 // For Arial, where there is no browser to measure with.
 function estimatedWidth(text, size) {
-  const widthOf = (character) => (/[iljtf.,:’ ]/.test(character) ? 0.28 : /[mwMW…%]|[^\0-\u2bff]/.test(character) ? 0.95 : /[A-Z]/.test(character) ? 0.7 : /r/.test(character) ? 0.35 : 0.56);
+  const widthOf = (character) =>
+    /[iljtf.,:’ ]/.test(character)
+      ? 0.28
+      : /[mwMW…%]|[^\0-\u2bff]/.test(character)
+        ? 0.95
+        : /[A-Z]/.test(character)
+          ? 0.7
+          : /r/.test(character)
+            ? 0.35
+            : 0.56;
   return size * total([...text].map(widthOf));
 }
 
@@ -35,11 +44,22 @@ function familyOf(machine, node) {
 }
 
 // In each, the latest made stands first, as digits do.
-const familiesOf = (machine, nodes) => [...grouped([...nodes].sort((one, other) => other.id - one.id), (node) => familyOf(machine, node)).values()].reverse();
+const familiesOf = (machine, nodes) =>
+  [
+    ...grouped(
+      [...nodes].sort((one, other) => other.id - one.id),
+      (node) => familyOf(machine, node),
+    ).values(),
+  ].reverse();
 
 // From the fullest to none.
 function labelsOf(machine, nodes, token) {
-  if (nodes.length === 1) return [nameOf(machine, nodes[0], token), ...[40, 32, 26, 20, 16].map((most) => shortened(nodes[0].name, most)), ""];
+  if (nodes.length === 1)
+    return [
+      nameOf(machine, nodes[0], token),
+      ...[40, 32, 26, 20, 16].map((most) => shortened(nodes[0].name, most)),
+      "",
+    ];
   const { lead, own, tail } = sharedWords(nodes.map(({ name }) => name));
   const middles = [own.join(", "), `${own[0]} … ${own.at(-1)}`, "…"];
   return [...middles.map((middle) => [...lead, middle, ...tail].join(" ")), ""];
@@ -60,7 +80,8 @@ function stripOf(machine, nodes, token, room, measure, mustName) {
       if (rows.at(-1).length && pillsWidth([...rows.at(-1), pill]) > room) rows.push([]);
       rows.at(-1).push(pill);
     }
-    const fitting = (used) => labelsOf(machine, family, token).find((label) => !label || used + 4 + measure(label, TYPE_SIZE) <= room);
+    const fitting = (used) =>
+      labelsOf(machine, family, token).find((label) => !label || used + 4 + measure(label, TYPE_SIZE) <= room);
     const hasLineToSpare = mustName || (families.length === 1 && rows.length === 1);
     if (hasLineToSpare && !fitting(pillsWidth(rows.at(-1))) && fitting(0)) rows.push([]);
     return rows.map((pills, index) => {
@@ -69,6 +90,8 @@ function stripOf(machine, nodes, token, room, measure, mustName) {
     });
   });
   if (mustName || lines.length <= 2) return lines;
-  const label = [counted(nodes.length, "value"), `×${nodes.length}`].find((text, index) => index || measure(text, TYPE_SIZE) + 10 <= room);
+  const label = [counted(nodes.length, "value"), `×${nodes.length}`].find(
+    (text, index) => index || measure(text, TYPE_SIZE) + 10 <= room,
+  );
   return [{ pills: [], stack: nodes, label, width: measure(label, TYPE_SIZE) + 10 }];
 }

@@ -6,7 +6,11 @@ const weightOn = (row, cell) => row.find(([each]) => each === cell)?.[1] ?? 0;
 function neuronsAt(machine, node, token) {
   node.neurons ??= machine.neuronsIn(layerOf(node.slot)).filter(({ down }) => weightOn(down, node.id));
   return node.neurons.map((rows) => {
-    const [gate, up, down] = [machine.read(rows.gate, token), machine.read(rows.up, token), weightOn(rows.down, node.id)];
+    const [gate, up, down] = [
+      machine.read(rows.gate, token),
+      machine.read(rows.up, token),
+      weightOn(rows.down, node.id),
+    ];
     const open = machine.opening(gate);
     return { number: rows.number, rows, gate, open, up, down, adds: open * up * down };
   });
@@ -66,6 +70,7 @@ function inputsOf(machine, head, kind) {
 
 function neuronsFiring(machine, layer, token) {
   let firing = 0;
-  for (const { gate, up } of machine.neuronsIn(layer)) firing += machine.read(gate, token) > 0 && machine.read(up, token) !== 0;
+  for (const { gate, up } of machine.neuronsIn(layer))
+    firing += machine.read(gate, token) > 0 && machine.read(up, token) !== 0;
   return firing;
 }

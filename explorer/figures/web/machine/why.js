@@ -46,7 +46,8 @@ function steers(machine, cell, neurons, free, token) {
   const others = (row) => row.map(([each]) => each).filter((each) => each !== cell && machine.varies(each));
   const gated = neurons.filter(({ rows }) => weightOn(rows.gate, cell));
   const passedOn = total(neurons.map(({ rows, open, down }) => open * down * weightOn(rows.up, cell)));
-  if (Math.abs(passedOn) < NEGLIGIBLE && gated.some(({ rows }) => others(rows.up).some((each) => free.has(each)))) return true;
+  if (Math.abs(passedOn) < NEGLIGIBLE && gated.some(({ rows }) => others(rows.up).some((each) => free.has(each))))
+    return true;
   if (spanOf(machine.nodes[cell]) !== 1) return false;
   return gated.some((neuron) => {
     const [weight, rest] = [weightOn(neuron.rows.gate, cell), others(neuron.rows.gate)];
@@ -76,9 +77,14 @@ function needsOfNeurons(machine, node, token) {
 function needsOfCopies(machine, copies, token) {
   return copies.flatMap(({ head, row, first, last }) => {
     const query = inputsOf(machine, head, "query");
-    const copied = [...row.map(([cell]) => cell).filter((cell) => machine.varies(cell)), ...(query.length ? inputsOf(machine, head, "key") : [])];
+    const copied = [
+      ...row.map(([cell]) => cell).filter((cell) => machine.varies(cell)),
+      ...(query.length ? inputsOf(machine, head, "key") : []),
+    ];
     return [
-      ...copied.flatMap((cell) => range(first, last + 1).map((source) => ({ cell, token: source, flows: last - first < LONGEST_FOLLOWED }))),
+      ...copied.flatMap((cell) =>
+        range(first, last + 1).map((source) => ({ cell, token: source, flows: last - first < LONGEST_FOLLOWED })),
+      ),
       ...query.map((cell) => ({ cell, token, flows: true })),
     ];
   });
@@ -87,7 +93,9 @@ function needsOfCopies(machine, copies, token) {
 // A node's own inputs that mattered, as { cell, token, flows }. The keys that lost are left out.
 function needsOf(machine, node, token) {
   if (!node.slot) return [];
-  return isAttention(node.slot) ? needsOfCopies(machine, copiesAt(machine, node, token), token) : needsOfNeurons(machine, node, token);
+  return isAttention(node.slot)
+    ? needsOfCopies(machine, copiesAt(machine, node, token), token)
+    : needsOfNeurons(machine, node, token);
 }
 
 class Why {
@@ -114,7 +122,8 @@ class Why {
 
   #addArrow({ head, first, last, share }, token) {
     this.arrows.set(`${head.id} ${token} ${first}`, { head, first, last, share, token });
-    for (const source of range(first, last + 1)) this.reach.set(source, Math.max(this.reach.get(source) ?? 0, head.slot - 1));
+    for (const source of range(first, last + 1))
+      this.reach.set(source, Math.max(this.reach.get(source) ?? 0, head.slot - 1));
   }
 
   #followValues(roots) {
@@ -127,7 +136,10 @@ class Why {
       if (known && (known.flows || !flows)) continue;
       this.lit.set(this.keyOf(cell, token), { node, token, flows });
       if (!flows) continue;
-      for (const need of needsOf(machine, node, token)) waiting.push(need);
+      for (const need of needsOf(machine, node, token)) {
+        // The position is worked out alike in every problem, so it is a story of its own.
+        waiting.push({ ...need, flows: need.flows && (this.node.isFixed || !machine.nodes[need.cell].isFixed) });
+      }
       for (const copy of isAttention(node.slot) ? copiesAt(machine, node, token) : []) {
         this.#addArrow(copy, token);
         const done = keysLit.get(copy.head) ?? 0;
@@ -144,7 +156,8 @@ class Why {
     for (const head of [...this.machine.heads].reverse()) {
       for (const [token, slot] of [...this.reach]) {
         if (slot < head.slot) continue;
-        for (const run of this.machine.looks(head, token)) if (run.share >= STRONG_SHARE) this.#addArrow({ head, ...run }, token);
+        for (const run of this.machine.looks(head, token))
+          if (run.share >= STRONG_SHARE) this.#addArrow({ head, ...run }, token);
       }
     }
   }
