@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from explorer import catalog
+from explorer.figures.carry.any_story import story_for
 from explorer.figures.carry.player import player_data
 from explorer.figures.carry.probed_story import probed_story
 from explorer.figures.carry.story import number_text
@@ -129,3 +130,15 @@ def test_a_race_is_won_by_the_first_right_answer():
     assert outcome(slow, quick) == ("lookup wins, with 21 layers run.", ["2nd", "1st"])
     assert outcome(slow, replace(quick, correct=False))[1] == ["1st", ""]
     assert outcome(quick, replace(quick, name="twin"))[0].startswith("lookup and twin tie")
+
+
+def test_an_adder_that_writes_from_the_left_has_each_digit_and_carry_in_its_own_column():
+    shipped = catalog.load("trained-adder")
+    model = replace(shipped, domain=replace(shipped.domain, reverse=False))
+    traced = model.trace("478+365")
+    cells = [
+        cell for step in story_for(traced, lambda: fit_probes(model)).steps for cell in step.cells
+    ]
+    digits = {column: text for row, column, text in cells if row == "digit"}
+    assert [digits[column] for column in (3, 2, 1, 0)] == list(traced.written)
+    assert {column for row, column, _ in cells if row == "carry"} == {1, 2, 3}
