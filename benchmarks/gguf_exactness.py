@@ -12,7 +12,7 @@ import torch
 from explorer import load
 from explorer.compiler.target import LLAMA_CPP
 from explorer.runtime.gguf_export import write_gguf
-from tests.runtime.llama_cpp import PROGRAM, complete
+from tests.runtime.llama_cpp import PROGRAM, serving
 
 CASES = [  # name, settings, problems
     *((name, {"digits": 12}, 40) for name in ("ripple", "lookahead", "scratchpad")),
@@ -30,18 +30,19 @@ CASES = [  # name, settings, problems
 
 def main():
     if not PROGRAM:
-        sys.exit("llama-completion is not on PATH; see docs/precision.md.")
+        sys.exit("llama-server is not on PATH; see docs/precision.md.")
     torch.set_num_threads(1)
     failed = False
     for name, settings, count in CASES:
         model, same = load(name, **settings), 0
+        attempts = model.attempt(list(model.domain.sample(count, seed=7)))
         with TemporaryDirectory() as folder:
             write_gguf(model, Path(folder, "model.gguf"))
-            for question, written, _ in model.attempt(list(model.domain.sample(count, seed=7))):
-                ours = question.prompt + written
-                theirs, _ = complete(Path(folder, "model.gguf"), question.prompt)
-                is_too_long = len(model.vocabulary.encode(ours)) >= LLAMA_CPP.context
-                same += theirs.endswith("?") if is_too_long else theirs == ours
+            with serving(Path(folder, "model.gguf")) as complete:
+                for question, ours, _ in attempts:
+                    theirs, _ = complete(question.prompt)
+                    fits = len(model.vocabulary.encode(question.prompt + ours)) < LLAMA_CPP.context
+                    same += theirs == ours if fits else theirs.endswith("?")
         print(f"{name} {settings}: {same} of {count} the same", flush=True)
         failed |= same < count
     sys.exit(failed)

@@ -14,7 +14,7 @@ import torch
 from explorer import load
 from explorer.compiler.target import TARGETS
 from explorer.runtime.gguf_export import write_gguf
-from tests.runtime.llama_cpp import PROGRAM, complete
+from tests.runtime.llama_cpp import PROGRAM, serving
 
 COMPILED = [(name, digits) for name in ("ripple", "lookahead", "scratchpad") for digits in (3, 12)]
 TRAINED = [("trained-adder", None), ("trained-scratchpad", None)]
@@ -33,7 +33,7 @@ def timed(work, *arguments, **named):
 
 def main():
     if not PROGRAM:
-        sys.exit("llama-completion is not on PATH; see docs/precision.md.")
+        sys.exit("llama-server is not on PATH; see docs/precision.md.")
     torch.set_num_threads(1)
     answers = [f"Answer, {name}" for name in TARGETS]
     headings = ["Model", "Digits", *(f"Compile, {name}" for name in TARGETS), *answers, "llama.cpp"]
@@ -47,8 +47,9 @@ def main():
             compiling[place] = seconds if digits else ""
         with TemporaryDirectory() as folder:
             write_gguf(load(name, digits), Path(folder, "model.gguf"))
-            runs = [complete(Path(folder, "model.gguf"), question.prompt) for _ in range(REPEATS)]
-        assert {text for text, _ in runs} == {question.prompt + attempt.written}
+            with serving(Path(folder, "model.gguf")) as complete:
+                runs = [complete(question.prompt, cache_prompt=False) for _ in range(REPEATS)]
+        assert {text for text, _ in runs} == {attempt.written}
         theirs = f"{1000 * median(seconds for _, seconds in runs):,.1f} ms"
         print(f"| {' | '.join([f'`{name}`', str(digits or ''), *compiling, *answering, theirs])} |")
 

@@ -1,29 +1,51 @@
-"""Runs a real llama.cpp, with no flags beyond the prompt. Benchmarks use it too."""
+"""Runs a real llama.cpp with its default settings. Benchmarks use it too.
 
+It is the server, since `llama-completion` on a busy machine now and then drops or repeats a piece
+of what it prints.
+"""
+
+import json
 import os
-import re
 import shutil
+import socket
 import subprocess
+import time
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 
-PROGRAM = shutil.which("llama-completion")
-TRIES = 30
+PROGRAM = shutil.which("llama-server")
+ONE_THREAD = os.environ | {"LLAMA_ARG_THREADS": "1"}  # two crawl on a busy machine
+PATIENCE = 600  # seconds
 
 
-def complete(file, prompt):
-    """(the prompt and what is written after it, seconds spent in the model)."""
-    for _ in range(TRIES):  # it may exit before its logging thread has printed everything
-        done = subprocess.run(
-            [PROGRAM, "-m", file, "-p", prompt],
-            env=os.environ | {"LLAMA_ARG_THREADS": "1"},  # two crawl on a busy machine
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=300,
-            check=True,
-        )
-        if len(times := re.findall(r"eval time = +([\d.]+) ms", done.stderr)) == 2:
-            text, ended, _ = done.stdout.partition(" [end of text]")
-            assert ended, f"It never wrote the end token: {text[:200]}"
-            return text, sum(map(float, times)) / 1000
-    raise RuntimeError(f"llama.cpp never finished its output: {done.stderr[-500:]}")
+@contextmanager
+def serving(file):
+    """Yields a function from a prompt to (what is written after it, seconds in the model)."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+
+    def request(method, path, body=None):
+        with closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as connection:
+            connection.request(method, path, body and json.dumps(body))
+            return json.load(connection.getresponse())
+
+    def complete(prompt, **options):
+        reply = request("POST", "/completion", {"prompt": prompt, **options})
+        assert reply.get("stop_type") == "eos", reply
+        timings = reply["timings"]
+        return reply["content"], (timings["prompt_ms"] + timings["predicted_ms"]) / 1000
+
+    command = [PROGRAM, "-m", file, "--host", "127.0.0.1", "--port", str(port)]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=ONE_THREAD, **quiet) as server:
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while True:
+                assert server.poll() is None and time.monotonic() < deadline, "It did not start."
+                with suppress(ConnectionError):
+                    if request("GET", "/health").get("status") == "ok":
+                        break
+                time.sleep(0.05)
+            yield complete
+        finally:
+            server.kill()

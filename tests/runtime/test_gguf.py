@@ -1,6 +1,9 @@
 """A real llama.cpp, with no flags beyond the prompt, writes what the model writes."""
 
 import os
+import re
+import shlex
+import subprocess
 
 import pytest
 
@@ -12,15 +15,22 @@ from explorer.compiler import GraphBuilder, back
 from explorer.paths import APP
 from explorer.refusal import Refusal
 from explorer.runtime import checkpoint
-from tests.runtime.llama_cpp import PROGRAM, complete
+from tests.runtime.llama_cpp import ONE_THREAD, PATIENCE, PROGRAM, serving
 
 
-@pytest.fixture(scope="module")
-def llama_cpp():
+@pytest.fixture
+def llama_cpp(tmp_path):
+    """Exports a model into `tmp_path`, and gives what llama.cpp writes after each prompt."""
     if not PROGRAM:
         assert not os.environ.get("CI"), "CI must run llama.cpp: see .ci/run."
-        pytest.skip("llama-completion is not on PATH, so GGUF files are not run.")
-    return lambda folder, prompt: complete(folder / "model.gguf", prompt)[0]
+        pytest.skip("llama-server is not on PATH, so GGUF files are not run.")
+
+    def written(model, prompts):
+        checkpoint.save(model, tmp_path, gguf=True)
+        with serving(tmp_path / "model.gguf") as complete:
+            return [complete(prompt)[0] for prompt in prompts]
+
+    return written
 
 
 @pytest.mark.parametrize(
@@ -39,31 +49,36 @@ def llama_cpp():
         ("reverse", {"length": 40}),
     ],
 )
-def test_stress_samples(name, settings, llama_cpp, tmp_path):
+def test_stress_samples(name, settings, llama_cpp):
     model = catalog.load(name, **settings)
-    checkpoint.save(model, tmp_path, gguf=True)
-    for attempt in model.attempt(list(model.domain.sample(6, seed=5))):
-        prompt = attempt.question.prompt
-        assert attempt.correct or not model.is_compiled
-        assert llama_cpp(tmp_path, prompt) == prompt + attempt.written
+    attempts = model.attempt(list(model.domain.sample(10, seed=5)))
+    assert all(attempt.correct for attempt in attempts) or not model.is_compiled
+    theirs = llama_cpp(model, [attempt.question.prompt for attempt in attempts])
+    assert theirs == [attempt.written for attempt in attempts]
 
 
-def test_expression(llama_cpp, tmp_path):
-    checkpoint.save(catalog.load("expression", 3), tmp_path, gguf=True)
-    assert llama_cpp(tmp_path, "2*(3+4*5)-1/2=").endswith("=91/2")
+def test_expression(llama_cpp):
+    assert llama_cpp(catalog.load("expression", 3), ["2*(3+4*5)-1/2="])[0].endswith("=91/2")
 
 
-def test_spaces_are_skipped_and_foreign_characters_are_not(llama_cpp, tmp_path):
-    checkpoint.save(catalog.load("scratchpad", 2), tmp_path, gguf=True)
-    assert llama_cpp(tmp_path, "12 + 9 =").endswith("=21")
-    for prompt in ("1.5+2=", "2×3=", "123+1=", "[1]+1=", "1+" * 300 + "1="):
-        assert llama_cpp(tmp_path, prompt).endswith("=?")
+def test_spaces_are_skipped_and_foreign_characters_are_not(llama_cpp):
+    bad = "1.5+2=", "2×3=", "123+1=", "[1]+1=", "1+" * 300 + "1="
+    spaced, *refused = llama_cpp(catalog.load("scratchpad", 2), ["12 + 9 =", *bad])
+    assert spaced.endswith("=21") and refused == ["?"] * len(bad)
 
 
-def test_the_card_gives_the_command_and_a_later_export_removes_the_file(tmp_path):
-    model = catalog.load("trained-adder")
+def test_the_cards_command_answers_and_stops(llama_cpp, tmp_path):
+    assert llama_cpp(catalog.load("trained-adder"), ["478+365="]) == ["3480"]
+    card = (tmp_path / "README.md").read_text("utf-8")
+    command = shlex.split(re.search(r"```sh\n(.*)", card)[1])
+    run = {"cwd": tmp_path, "env": ONE_THREAD, "input": "", "capture_output": True, "text": True}
+    printed = (subprocess.run(command, timeout=PATIENCE, **run).stdout for _ in range(30))
+    assert any(text.strip() == "478+365=3480 [end of text]" for text in printed)
+
+
+def test_a_later_export_removes_the_file(tmp_path):
+    model = catalog.load("ripple", 1)
     assert "model.gguf" in checkpoint.save(model, tmp_path, gguf=True)
-    assert "llama-completion -m model.gguf -p 478+365=" in (tmp_path / "README.md").read_text()
     checkpoint.save(model, tmp_path, force=True)
     assert not (tmp_path / "model.gguf").exists()
 
