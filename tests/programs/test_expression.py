@@ -78,6 +78,8 @@ ANSWERS = {
     "1/8+0.0": "0.125",
     "(1/3)%": "1/300",
     "-5%^2": "-0.0025",
+    "-(1%)%^2": "-0.00000001",
+    "-(1+2)%^2": "-0.0009",
     "(2/3)^3": "8/27",
     "(1/2)^2.0": "0.25",
     "0^0": "1",
@@ -192,7 +194,7 @@ def test_short_strings_of_any_symbols(model):
     every = ["".join(text) for size in (1, 2, 3) for text in product("02+-/^().%", repeat=size)]
     drawn = ["".join(random.choices("0012--*^(()).%", k=random.randint(4, 7))) for _ in range(400)]
     one_digit = islice(one_digit_expressions(), 0, None, 1009)
-    assert not strays(model, [*every, *drawn, *one_digit])
+    assert not strays(model, [*every, *drawn, *one_digit, *shapes(5)[::150]])
 
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
@@ -205,6 +207,24 @@ def test_only_malformed_strings_are_called_so():
             except (SyntaxError, TypeError, ValueError, AttributeError, NameError):
                 is_valid = False
             assert (cause is not Cause.MALFORMED) == is_valid, text
+
+
+def shapes(size):
+    """Every way to nest this many operators, signs, percent signs and brackets."""
+    if not size:
+        return ["2"]
+    inner = shapes(size - 1)
+    found = [f"-{text}" for text in inner] + [f"({text})" for text in inner]
+    found += [f"{text}%" for text in inner if not text.endswith("%")]
+    for left in range(size):
+        found += map("".join, product(shapes(left), "-/^", shapes(size - 1 - left)))
+    return sorted(set(found))
+
+
+def test_every_small_shape_has_its_true_value():
+    for text in shapes(5):
+        question = DOMAIN.question(text)
+        assert DOMAIN.answer(question.draft.removesuffix(END)) == question.expected, text
 
 
 def test_a_working_that_would_overrun_the_context_stops_in_time(model):

@@ -15,6 +15,7 @@ SIGNED = rf"(?:{SIGN})?(?:{NUMERAL})"
 OPERAND = re.compile(rf"\({SIGNED}\)|{SIGNED}")
 
 NEGATE = "negate"
+TIGHT = "^", "%"  # these bind tighter than a sign
 BINDING = {"": 0, "(": 1, "+": 2, "-": 2, "*": 3, "/": 3, NEGATE: 4, "^": 5}
 # What comes after an operand waits for the operation before it, if that binds at least so tightly.
 WAITS_FOR = {"": 0, "%": 0, ")": 2, "+": 2, "-": 2, "*": 3, "/": 3, "^": 6}
@@ -41,7 +42,7 @@ class Step:
         before, after = self.line[: self.start], self.line[self.end :]
         if self.is_last:
             return result.replace(BAR, "/")
-        binds_after = after.startswith(("^", "%"))
+        binds_after = after.startswith(TIGHT)
         if ("-" in result and (binds_after or operator_ending(before) not in ("", "("))) or (
             BAR in result and (binds_after or operator_ending(before) in ("/", NEGATE, "^"))
         ):
@@ -101,6 +102,6 @@ def widened(step: Step) -> Step:
     line = step.line
     if line[: step.start].endswith("(") and line[step.end :].startswith(")"):
         step = replace(step, start=step.start - 1, end=step.end + 1)
-    if operator_ending(line[: step.start]) == NEGATE and not line[step.end :].startswith("^"):
+    if operator_ending(line[: step.start]) == NEGATE and not line.startswith(TIGHT, step.end):
         step = replace(step, start=step.start - 1, negated=True)
     return step

@@ -38,12 +38,11 @@ def find_span(g: GraphBuilder, text: Text, step: Step) -> Span:
 
         before = g.at("role before its brackets", start - 1, step.role)
         after = g.at("role after its brackets", end, step.role)
-        is_base = g.let("is the base of a power", after == Role.POWER)
-        negated = g.let("takes in a sign", where(is_base, 0, before == Role.SIGN))
+        binds_after = g.let("is before ^ or %", one_of(after == Role.POWER, after == Role.PERCENT))
+        negated = g.let("takes in a sign", where(binds_after, 0, before == Role.SIGN))
         start = g.let("start of what is replaced", start - negated)
 
         before = g.at("role before what is replaced", start - 1, step.role)
-        binds_after = one_of(is_base, g.let("is before a percent sign", after == Role.PERCENT))
         follows_operator = g.let("follows an operator", before >= Role.PLUS)
         follows_tight = g.let("follows a tight operator", before >= Role.DIVIDE)
         opened_before = g.let("where the passage before opened", back(1, text.opened_at))
