@@ -25,7 +25,7 @@ def fetch(source: str) -> Path:
 
 def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import HFValidationError, HTTPError
+    from huggingface_hub.errors import HFValidationError
 
     try:
         return Path(snapshot_download(name, allow_patterns=WANTED, ignore_patterns="*/*"))
@@ -34,7 +34,7 @@ def _download(name: str) -> Path:
             f"{quoted(name, 200)} is neither a folder nor a model's name; "
             "write it like hf:openai-community/gpt2."
         ) from None
-    except (OSError, HTTPError) as error:
+    except Exception as error:  # the hub, its HTTP client and the disk each raise their own
         raise Refusal(
             f"{quoted(name, 200)} is no folder, and could not be fetched from Hugging Face "
             f"({type(error).__name__}); check the name, your access to it and the connection."
