@@ -6,6 +6,7 @@ from explorer.scaling.rivals import rivals_of
 from explorer.ui.shell import linked
 from explorer.ui.shell.frame import open_page
 from explorer.ui.shell.messages import plain, refusals
+from explorer.ui.views.language_models import show_language_models
 from explorer.ui.views.scaling import show_budget, show_curves, show_stages
 from explorer.ui.views.scaling_measured import show_latency, show_trained
 from explorer.ui.views.scaling_precision import show_precision
@@ -36,8 +37,8 @@ settings = open_page(
     "What larger problems cost. These are constructions, not lower bounds: cheaper ones may exist.",
 )
 rivals = rivals_of(settings)
-curves, stages, precision, budget, latency, trained = linked.views(
-    "Curves", "By stage", "Precision", "Budget", "Latency", "Trained"
+curves, stages, precision, budget, latency, trained, pretrained = linked.views(
+    "Curves", "By stage", "Precision", "Budget", "Latency", "Trained", "Language models"
 )
 
 if curves.open:
@@ -75,3 +76,7 @@ if trained.open:
             "it was tested. `reversed-adder` is compiled for the same format, and needs neither."
         )
         show_trained()
+
+if pretrained.open:
+    with pretrained:
+        show_language_models()

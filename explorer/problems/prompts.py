@@ -22,9 +22,20 @@ class Prompt(NamedTuple):
     examples: tuple[Turn, ...]
     most_tokens: int  # of a reply; a sum gets more, by its length
     spaced: bool = False  # around operators, as sums are mostly printed
+    begun: bool = False  # the reply is begun with "12 + 34 =", so that the answer comes next
+
+    def printed(self, problem: str) -> str:
+        return OPERATOR.sub(r" \g<0> ", problem) if self.spaced else problem
 
     def put(self, problem: str) -> str:
-        return self.form.format(OPERATOR.sub(r" \g<0> ", problem) if self.spaced else problem)
+        return self.form.format(self.printed(problem))
+
+    def opening(self, problem: str) -> str:
+        return f"{self.printed(problem)} =" if self.begun else ""
+
+    def answer_in(self, reply: str) -> str:
+        numbers = numbers_in(reply)
+        return numbers[0 if self.begun else -1] if numbers else ""
 
     def as_chat(self, problem: str) -> list[dict[str, str]]:
         messages = []
@@ -41,7 +52,9 @@ class Prompt(NamedTuple):
         """
         frame = "{}" if self.form.endswith("=") else "Q: {}\nA:"
         worked = (f"{frame.format(self.put(asked))} {answer}\n" for asked, answer in self.examples)
-        return "".join(worked) + frame.format(self.put(problem))
+        return (
+            f"{''.join(worked)}{frame.format(self.put(problem))} {self.opening(problem)}".rstrip()
+        )
 
 
 FOR_SUMS = {
@@ -49,6 +62,7 @@ FOR_SUMS = {
     "question": Prompt("What is {}?", (), 120, spaced=True),
     "equations": Prompt("{} =", SUMS, 12, spaced=True),
     "questions": Prompt("What is {}?", SUMS, 12, spaced=True),
+    "begun": Prompt("What is {}?", (), 4, spaced=True, begun=True),
 }
 FOR_STORIES = {
     "question": Prompt("{}", (), 200),
@@ -57,10 +71,10 @@ FOR_STORIES = {
 # By whether the problems are stories, and whether the model has a chat template. These did best
 # for GPT-2 and SmolLM2, on other problems than those scored: see benchmarks/language_models.py.
 USUAL = {
-    (False, False): "equations",
-    (False, True): "question",
-    (True, False): "questions",
-    (True, True): "question",
+    (False, False): "questions",
+    (False, True): "begun",
+    (True, False): "question",
+    (True, True): "questions",
 }
 
 
@@ -73,11 +87,9 @@ def prompt_called(name: str, stories: bool) -> Prompt:
     return prompts[name]
 
 
-def answer_in(reply: str) -> str:
-    """Its last number.
-
-    >>> [answer_in(r) for r in ("12 - 5 = 7.", "It is -1,250 apples", "3 - 5", "$4.50", "No idea")]
-    ['7', '-1250', '5', '4.50', '']
+def numbers_in(reply: str) -> list[str]:
     """
-    numbers = NUMBER.findall(join_thousands(plain_characters(reply), marks=","))
-    return numbers[-1] if numbers else ""
+    >>> numbers_in("12 - 5 is not -1,250 or $4.50.")
+    ['12', '5', '-1250', '4.50']
+    """
+    return NUMBER.findall(join_thousands(plain_characters(reply), marks=","))

@@ -11,7 +11,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from explorer.problems.domain import Attempt, Question
 from explorer.problems.keys import read_key
-from explorer.problems.prompts import USUAL, Prompt, answer_in, prompt_called
+from explorer.problems.prompts import USUAL, Prompt, prompt_called
 from explorer.problems.typed import quoted
 from explorer.refusal import Refusal
 from explorer.runtime.report import Report
@@ -38,9 +38,8 @@ class Pretrained:
         if not self.chats:
             return prompt.as_text(problem)
         chat = prompt.as_chat(problem)
-        return str(
-            self.tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
-        )
+        text = self.tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
+        return f"{text}{prompt.opening(problem)}"
 
     def tokens(self, text: str) -> list[str]:
         ids = self.tokenizer.encode(text, add_special_tokens=False)
@@ -72,7 +71,7 @@ class Pretrained:
                     prompt=text, key=question.key or read_key(question.expected or "")
                 ),
                 reply,
-                answer_in(reply),
+                prompt.answer_in(reply),
             )
             for question, text, reply in zip(questions, texts, replies, strict=True)
         ]

@@ -81,3 +81,10 @@ def test_the_sidebars_precision_reaches_the_planner_and_the_downloads(visitor):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download for llama.cpp").click()
     assert download.value.path().read_bytes().startswith(b"GGUF")
+
+
+def test_the_language_models_are_shown_beside_ripple(visitor):
+    page = visitor.open("Scaling", view="Language models")
+    expect(page.get_by_text("ripple at 3 digits: 56,376 parameters")).to_be_visible()
+    expect(page.get_by_text("They are small")).to_be_visible()
+    expect(page.get_by_text("It wrote").first).to_be_visible()

@@ -11,7 +11,7 @@ from transformers import GPT2Config, GPT2LMHeadModel, GPT2Model, PreTrainedToken
 
 from explorer.cli import main
 from explorer.problems.arithmetic.domains import ArithmeticDomain
-from explorer.problems.prompts import FOR_SUMS, answer_in
+from explorer.problems.prompts import FOR_SUMS
 from explorer.runtime import pretrained
 
 TOKENS = ["<end>", *string.printable]
@@ -89,7 +89,14 @@ def test_word_problems_are_put_as_they_were_typed(parrot, tmp_path, capsys):
     [("3 - 5 = -2", "-2"), ("It is 1,234.", "1234"), ("12-5", "5"), ("−3.5 or so", "-3.5")],
 )
 def test_the_answer_is_the_last_number(reply, answer):
-    assert answer_in(reply) == answer
+    assert FOR_SUMS["question"].answer_in(reply) == answer
+
+
+def test_a_reply_that_was_begun_is_read_at_its_first_number(tmp_path):
+    model = pretrained.load("chat", save_parrot(tmp_path, CHAT))
+    (attempt,) = model.attempt(FOR_SUMS["begun"], [ArithmeticDomain().read("6*7")])
+    assert attempt.question.prompt == "[user]What is 6 * 7?>6 * 7 ="
+    assert (attempt.written, attempt.correct) == ("42\n7", True)
 
 
 def test_code_in_a_folder_is_never_run(parrot, capsys):

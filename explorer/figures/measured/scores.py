@@ -43,6 +43,11 @@ def failure_list(rows: Sequence[tuple[str, str, str]]) -> str:
     return panel("failures", rows=rows)
 
 
+def reply_list(rows: Sequence[tuple[str, str, str, bool]]) -> str:
+    """Each row is a problem, its true answer, a model's reply and whether that was right."""
+    return panel("replies", rows=rows)
+
+
 def aligned(attempt: Attempt, model: "Model") -> list[tuple[str, str]]:
     """The true answer's token and the model's in each column, ones first."""
     expected = model.vocabulary.pattern.findall(attempt.question.expected or "")
