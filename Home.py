@@ -12,7 +12,7 @@ from explorer.ui.widgets.problem_box import problem_box, show_answer
 
 settings = open_page(
     "Carry Lab",
-    "See what a transformer pays to do arithmetic: layers, width, tokens or parameters.",
+    "A real transformer, compiled as you watch. See how it computes, and what that costs.",
 )
 typed = problem_box()
 
@@ -29,9 +29,10 @@ with beside:
     show_answer(traced.attempt)
     if story:
         play([story], "home-player")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="content", key="next-step"):
+            page_link("Lessons", "Take the tour", ":material/school:")
         page_link("Inside", "Go down to one neuron", ":material/zoom_in:")
-        page_link("Lessons", "New here? Take the tour", ":material/school:")
 
 config = loaded.model.llama.config
 sizes = {

@@ -13,6 +13,14 @@ from explorer.ui.shell.messages import show_refusal
 from explorer.ui.shell.shared_state import enter_page, shared
 from explorer.ui.shell.sidebar import draw_sidebar
 
+# The pages, by what a visitor came to do.
+MENU = {
+    "Learn": ("Home", "Lessons", "Carry", "Scaling"),
+    "Look inside": ("Inside", "Graph", "Allocation", "Run"),
+    "Build": ("Workbench",),
+    "Compare with trained models": ("Train", "Scratchpad", "Word problems"),
+}
+
 
 def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
     """Draw the links, the sidebar and the heading. `lead` says in a sentence what the page is.
@@ -39,9 +47,12 @@ def open_page(title: str, lead: str = "", sidebar: bool = True) -> Settings:
     if sidebar:
         st.logo(logo, size="large")
         draw_sidebar()
-    with links:
-        for name in _pages():
-            page_link(name)
+    for purpose, names in MENU.items():
+        with links.container(gap=None, width="content"):
+            st.caption(purpose, width="content")
+            with st.container(horizontal=True, gap=None, width="content"):
+                for name in names:
+                    page_link(name)
     # Pages that ran meanwhile would starve the imports of the interpreter, and all wait longer.
     if (importing := preload.start()).is_alive():
         with st.spinner("Starting PyTorch…"):
@@ -60,7 +71,7 @@ def page_link(name: str, label: str | None = None, icon: str | None = None, **qu
 
 @cache
 def _pages() -> dict[str, str]:
-    """Scripts by name, in the order in which they are meant to be read."""
-    scripts = sorted((APP / "pages").glob("[0-9]*.py"))
+    """Scripts by name."""
+    scripts = (APP / "pages").glob("[0-9]*.py")
     named = {s.stem.partition("_")[2].replace("_", " "): f"pages/{s.name}" for s in scripts}
     return {"Home": HOME_PAGE.name} | named
