@@ -14,7 +14,11 @@ settings = open_page(
     "Carry Lab",
     "A real transformer, compiled as you watch. See how it computes, and what that costs.",
 )
-typed = problem_box()
+asking, next_step = st.columns([5, 1])
+with next_step, st.container(key="next-step"):
+    page_link("Lessons", "Take the tour", ":material/school:")
+with asking:
+    typed = problem_box()
 
 with refusals(), st.spinner("Compiling…"):
     traced, loaded = models.run(settings, typed), models.load(settings)
@@ -24,15 +28,12 @@ inside, beside = st.columns([4, 3], gap="medium")
 with inside, refusals(stop=False):
     first = {"why": traced.writing_positions[0]}
     show_machine(traced, "home-machine", chosen=first, small=True, height=450)
+    page_link("Inside", "Go down to one neuron", ":material/zoom_in:")
 
 with beside:
     show_answer(traced.attempt)
     if story:
         play([story], "home-player")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(width="content", key="next-step"):
-            page_link("Lessons", "Take the tour", ":material/school:")
-        page_link("Inside", "Go down to one neuron", ":material/zoom_in:")
 
 config = loaded.model.llama.config
 sizes = {
