@@ -16,7 +16,7 @@ TYPED = {
         "Word problem",
         [
             "Ida has 48 figs and eats 9. How many are left?",
-            "Ida has 4801 figs. " + "The sun is out. " * 50 + "She eats 95, buys 312 more and "
+            "Ida has 4801 figs. " + "The sun is out. " * 15 + "She eats 95, buys 312 more and "
             "sells 1007. How many figs are left?",
         ],
     ),

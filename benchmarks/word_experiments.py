@@ -1,4 +1,4 @@
-"""Two small experiments on `word-tool`, written to assets/experiments/.
+"""Two small experiments on a tool-caller that reads shorthand, written to assets/experiments/.
 
     python benchmarks/word_experiments.py [loss | wording]
 
@@ -13,13 +13,13 @@ from typing import Any
 
 from explorer.paths import ASSETS
 from explorer.problems.domain import Question
-from explorer.problems.words.stories import Storyteller
+from explorer.problems.words.stories import Storyteller, Teller
 from explorer.problems.words.suites import REWORDINGS, SUITES, held_out_stories
 from explorer.runtime.checkpoint import load
 from explorer.runtime.verify import verify
 from explorer.training.loop import train
 from explorer.training.word_results import OWN_WORDING
-from explorer.training.words import FEW, WordToolTask
+from explorer.training.words import FEW, ShorthandToolTask
 
 PROBLEMS = 500
 EXPERIMENTS = {  # (wording, loss_on)
@@ -28,11 +28,11 @@ EXPERIMENTS = {  # (wording, loss_on)
 }
 
 
-class SmallTask(WordToolTask):
+class SmallTask(ShorthandToolTask):
     """Validated on new problems in the wording that it is taught: a random split."""
 
     @property
-    def own_wording(self) -> Storyteller:
+    def own_wording(self) -> Teller:
         return Storyteller(FEW) if self.recipe.wording == "few" else SUITES["one step"]
 
     def validation(self) -> list[Question]:

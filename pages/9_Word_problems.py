@@ -22,16 +22,18 @@ if ask.open:
     with ask:
         typed = words.story_box()
         with refusals():
-            words.show_reading(typed)
+            words.show_quantities(typed)
         direct, tool = st.columns(2, gap="large", border=True)
         with direct:
             st.subheader("`word-direct` works it out itself", anchor=False)
-            st.markdown("It was taught sums with operands up to 99.")
+            st.markdown("It was taught sums with whole operands up to 99.")
             words.show_direct(typed)
+            words.show_shorthand(typed)
         with tool:
             st.subheader("`word-tool` calls a calculator", anchor=False)
-            st.markdown("It was taught numbers of up to four digits, and miscopies longer ones.")
+            st.markdown("It chooses the numbers and the operations, and never sees a digit.")
             words.show_tool(typed, linked.switch(TO_COMPILED, "compiled"))
+            words.show_outline(typed)
 
 for tab, show in [
     (accuracy, word_results.show_accuracy),
@@ -55,7 +57,7 @@ if experiments.open:
         with loss:
             st.subheader("Which tokens bear loss?", anchor=False)
             word_results.show_loss_experiment()
-        st.caption("Short runs of a small `word-tool` on one-step problems, one seed each.")
+        st.caption("Short runs of a small tool-caller that reads shorthand, one seed each.")
 
 if upload.open:
     with upload:

@@ -51,3 +51,19 @@ def test_a_word_run_from_before_the_marks_is_read_and_resumed_without_them(tmp_p
         main(["train", "word-tool", "--out", str(run), "--resume"])
     assert History.read(run).finished
     assert load(run).ask(story).question.prompt == prompt
+
+
+def test_a_word_run_with_outlines_of_version_1_is_read_and_resumed(tmp_path):
+    run = shutil.copytree(STORED / "word-plan-run-1", tmp_path / "run")
+    story = (
+        "Mr. Al's 2 boxes hold 1,500 toy cars. Al sold 25% of them. How many toy cars were sold?"
+    )
+    prompt = load(run).ask(story).question.prompt
+    assert (
+        prompt
+        == "@1 's n2 box hold n1 #1 . @1 #2 sell n3 % of them . how many #1 were #2 sell ? <step>"
+    )
+    with pytest.raises(SystemExit, match="0"):
+        main(["train", "word-tool", "--out", str(run), "--resume"])
+    assert History.read(run).finished
+    assert load(run).vocabulary == load(STORED / "word-plan-run-1").vocabulary

@@ -53,5 +53,5 @@ TRAINED = (
     _trained("trained-adder", "adder:AdderTask", VERMILION, has_own_page=False),
     _trained("trained-scratchpad", "school:SchoolTask", INDIGO),
     _trained("word-direct", "words:WordDirectTask", OLIVE),
-    _trained("word-tool", "words:WordToolTask", PURPLE),
+    _trained("word-tool", "word_tool:WordToolTask", PURPLE),
 )

@@ -104,7 +104,7 @@ def choose_with_tool(model: str, settings: Mapping[str, Any], tool: str | None) 
     if tool is None:
         return catalog.choose(model, **settings)
     caller = catalog.choose(model)
-    if caller.domain.tool is None:
+    if not caller.domain.uses_tool:
         raise Refusal(f"{caller.name} calls no tool; leave out --tool, or choose word-tool.")
     called = catalog.choose(catalog.program(tool).name, **settings)
     if not called.domain.keys_are_values:

@@ -36,10 +36,10 @@ def train(
 ) -> None:
     """Train a model from random weights."""
     task = catalog.task(model)
-    options = read_options(task, recipe or []) | ({} if seed is None else {"seed": seed})
     check_run_destination(out, resume, force)
     if resume and (out / HISTORY_FILE).exists() and (begun := History.read(out)).name == model:
-        options = task.recipe.completed(begun.recipe) | options  # none need be repeated
+        task = task.as_begun(begun.recipe)  # no option need be repeated
+    options = read_options(task, recipe or []) | ({} if seed is None else {"seed": seed})
     task = task.with_options(**options)
     catalog.check_memory(model, task.parameters, catalog.MEMORY_CAP, "a smaller size")
 

@@ -67,6 +67,10 @@ class Domain(ABC):
     def answer(self, written: str) -> str:
         """Pick the answer out of what a model wrote. Never repairs it."""
 
+    def carried_out(self, question: Question, written: str) -> str:
+        """What a model wrote, with the work of a tool that waits until it has finished."""
+        return written
+
     def answer_tokens(self, written: str, vocabulary: Vocabulary) -> list[str]:
         """The answer token by token, in reading order, however garbled it is."""
         return vocabulary.pattern.findall(self.answer(written))
@@ -127,6 +131,11 @@ class Domain(ABC):
     def true_value(self, question: Question) -> str:
         """What a file's key is held against, if `expected` is not written as one number."""
         return question.expected or ""
+
+    @property
+    def uses_tool(self) -> bool:
+        """As it writes, or afterwards."""
+        return self.tool is not None
 
     def findings(self, off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
         """Figures beyond accuracy. Of `total` attempts, `off_draft` left their drafts."""

@@ -15,6 +15,7 @@ KINDS: dict[str, str | type[Domain]] = {
     "school": "explorer.problems.school.domain:SchoolDomain",
     "word-direct": "explorer.problems.words.domains:DirectDomain",
     "word-tool": "explorer.problems.words.domains:ToolDomain",
+    "word-plan": "explorer.problems.words.planning:PlanDomain",
 }
 
 

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from explorer.problems.domain import Domain, Tool
+from explorer.problems.domain import Domain
 from explorer.problems.symbols import NO_ANSWER
 from explorer.problems.words.domains import ToolDomain
-from explorer.problems.words.tool import EXPRESSION, MAX_PLACES, as_written, calculator, evaluate
+from explorer.problems.words.planning import PlanDomain
+from explorer.problems.words.tool import EXPRESSION, MAX_PLACES, as_written, evaluate
 from explorer.refusal import Refusal
 from explorer.runtime.model import Model
 
@@ -34,12 +35,8 @@ def takes(domain: Domain, call: str) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CallingDomain(ToolDomain):
+class Calling:
     callee: Model
-
-    @property
-    def tool(self) -> Tool:
-        return calculator(self.work_out)
 
     def work_out(self, call: str) -> str:
         if not takes(self.callee.domain, call):
@@ -49,8 +46,21 @@ class CallingDomain(ToolDomain):
         return as_written(Fraction(answer)) if LONG_DECIMAL.fullmatch(answer) else answer
 
 
+@dataclass(frozen=True)
+class CallingPlanDomain(Calling, PlanDomain):
+    pass
+
+
+@dataclass(frozen=True)
+class CallingToolDomain(Calling, ToolDomain):
+    pass
+
+
 def calling(word_model: Model, callee: Model) -> Model:
     """The same weights, with `callee` answering every call that it takes."""
-    if not isinstance(word_model.domain, ToolDomain):
-        raise Refusal(f"{word_model.name} makes no calls; only word-tool can be given a tool.")
-    return replace(word_model, domain=CallingDomain(word_model.domain.marks, callee=callee))
+    match word_model.domain:
+        case PlanDomain():
+            return replace(word_model, domain=CallingPlanDomain(callee=callee))
+        case ToolDomain(marks=marks):
+            return replace(word_model, domain=CallingToolDomain(marks, callee=callee))
+    raise Refusal(f"{word_model.name} makes no calls; only word-tool can be given a tool.")

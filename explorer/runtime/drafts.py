@@ -26,7 +26,7 @@ def can_check_drafts(model: "Model") -> bool:
     """A tool's replies are not the model's choice, and a cast rounds far beyond the margin."""
     llama = model.llama
     is_exact = model.is_compiled and not model.damage and llama.dtype == llama.config.dtype
-    return model.domain.tool is None and (llama.dtype == torch.float32 or is_exact)
+    return not model.domain.uses_tool and (llama.dtype == torch.float32 or is_exact)
 
 
 def leads(llama: LlamaForCausalLM, logits: torch.Tensor, drafted: torch.Tensor) -> torch.Tensor:

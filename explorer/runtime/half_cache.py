@@ -27,7 +27,7 @@ HALF_CACHE = "half cache"  # a kind of attention, which rounds as llama.cpp does
 
 def refuse_what_cannot_fit(model: Model) -> None:
     """All that is known without running the model."""
-    if model.domain.tool:
+    if model.domain.uses_tool:
         raise Refusal(f"{model.name} calls a tool, which llama.cpp cannot, so it has no GGUF file.")
     if model.damage:
         raise Refusal("These weights were damaged on purpose, so they have no GGUF file.")

@@ -105,6 +105,12 @@ class Model(Drawn):
         texts = self._generate(prompts, self.max_new_tokens) if prompts else []
         return list(map(self.wrote, questions, texts))
 
+    def text_of(self, attempt: Attempt) -> str:
+        """What passed through the model, which never sees the work of a tool that came after it."""
+        if self.domain.uses_tool and not self.domain.tool:
+            return self._generate([attempt.question.prompt], self.max_new_tokens)[0]
+        return attempt.written + END
+
     def _go_on(self, question: Question, opening: list[int]) -> Attempt:
         text, tokens_left = self.vocabulary.decode(opening), self.max_new_tokens - len(opening)
         if tokens_left and END_ID not in opening:
@@ -115,5 +121,5 @@ class Model(Drawn):
         return generate(self.llama, self.vocabulary, prompts, most_tokens, self.domain.tool)
 
     def wrote(self, question: Question, text: str) -> Attempt:
-        written = text.removesuffix(END)
+        written = self.domain.carried_out(question, text.removesuffix(END))
         return Attempt(question, written, self.domain.answer(written))

@@ -115,8 +115,8 @@ def near_miss(traced: Trace) -> Question:
 
 def _check_donor(traced: Trace, donor: Question) -> None:
     model = traced.model
-    if model.domain.tool:
-        raise Refusal(f"{model.name} waits for a tool as it writes, so it cannot be patched.")
+    if model.domain.uses_tool:
+        raise Refusal(f"{model.name} calls a tool, so it cannot be patched.")
     if (length := len(model.vocabulary.encode_prompt(donor.prompt))) != traced.prompt_length:
         raise Refusal(
             f"The two prompts must line up token by token, but have {traced.prompt_length - 1} "

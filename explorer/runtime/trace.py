@@ -82,7 +82,7 @@ class Trace(Drawn):
 def trace(model: Model, attempt: Attempt) -> Trace:
     ids = model.vocabulary.encode_prompt(attempt.question.prompt)
     prompt_length = len(ids)
-    ids += model.vocabulary.encode(attempt.written + END)[: model.max_new_tokens][:-1]
+    ids += model.vocabulary.encode(model.text_of(attempt))[: model.max_new_tokens][:-1]
     residual, logits = record(model.llama, ids)
     tokens = tuple(model.vocabulary.tokens[token] for token in ids)
     return Trace(model, attempt, tokens, prompt_length, residual, logits)

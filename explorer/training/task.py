@@ -136,6 +136,10 @@ class Task(ABC, Generic[R]):
         layer = width * (4 * width + 3 * recipe.mlp_size + 2)  # attention, MLP and two norms
         return recipe.layers * layer + width * (len(self.vocabulary) + 1)  # embeddings are tied
 
+    def as_begun(self, stored: Mapping[str, Any]) -> "Task[Recipe]":
+        """The task that goes on with a run of this stored recipe."""
+        return self.with_options(**self.recipe.completed(stored))
+
     def with_options(self, **options: Any) -> Self:
         """The same task with some of its recipe changed."""
         known = [field.name for field in fields(self.recipe)]

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from explorer.paths import ASSETS, SHIPPED_MODELS
 from explorer.runtime.report import Score
-from explorer.training.words import WordDirectTask, WordToolTask
+from explorer.training.word_tool import WordToolTask
+from explorer.training.words import WordDirectTask
 
 MODELS = DIRECT, TOOL = WordDirectTask.name, WordToolTask.name
 REAL_PROBLEMS = "MAWPS test"

@@ -1,4 +1,4 @@
-"""The two word-problem models: what each is shown, and when."""
+"""The word-problem models that read shorthand: what each is shown, and when."""
 
 import re
 from abc import abstractmethod
@@ -146,7 +146,9 @@ class WordTask(Task[R]):
 
 
 @dataclass(frozen=True)
-class WordToolTask(WordTask[ToolRecipe]):
+class ShorthandToolTask(WordTask[ToolRecipe]):
+    """The first format of `word-tool`, for runs that began in it and for the experiments."""
+
     name = "word-tool"
     pays_with = "examples and a tool"
     summary = "Reads a word problem, and hands the arithmetic to a calculator."

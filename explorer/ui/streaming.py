@@ -24,4 +24,4 @@ def stream_attempt(model: "Model", question: Question, draw: Callable[[str], Non
         draw(written)
     if token != END:
         st.warning(f"The model had not finished after {limit:,} tokens.")
-    return Attempt(question, written, model.domain.answer(written))
+    return model.wrote(question, written)

@@ -9,6 +9,8 @@ from explorer.ui.views.words import EXAMPLES
 def test_both_models_answer_and_the_switch_changes_the_tool(visitor):
     page = visitor.open("Word_problems")
     expect(page.get_by_text("calls 26 - 18 → the evaluator returns 8")).to_be_visible()
+    expect(page.get_by_text("“26” is 26")).to_be_visible()
+    expect(page.get_by_text("writes n1-n2")).to_be_visible()
     expect(page.get_by_text("26-18=8")).to_be_visible()
     expect(page.get_by_text("✓ right")).to_have_count(2)
     page.get_by_text("to the compiled").click()

@@ -9,10 +9,12 @@ import pytest
 
 from explorer.problems.words.grammar import WORDING, Alternatives, Piece, Slot, Tensed, read_grammar
 from explorer.problems.words.stories import WIDE_WORDING, Storyteller
-from explorer.problems.words.suites import REWORDINGS, SUITES
+from explorer.problems.words.suites import REWORDINGS, SUITES, several_questions
 from explorer.problems.words.telling import Telling
 
-TRAINING = read_grammar(*WIDE_WORDING, "drills", "few")
+TRAINING = read_grammar(
+    *WIDE_WORDING, "drills", "few", "world/words", "world/sides", "world/shares"
+)
 
 
 @cache
@@ -103,3 +105,15 @@ def test_no_test_template_occurs_in_training(degree):
 def test_the_test_sets_are_as_they_were_before_any_training():
     texts = ((WORDING / "reworded" / f"{degree}.txt").read_text("utf-8") for degree in REWORDINGS)
     assert sha256("".join(texts).encode()).hexdigest().startswith("67daf2319c5f1425")
+
+
+def test_the_set_of_several_questions_is_as_it_was_before_any_training():
+    text = (WORDING / "reworded" / "questions.txt").read_text("utf-8")
+    assert sha256(text.encode()).hexdigest().startswith("f82c1541754f304c")
+    stories = list(several_questions())
+    assert len(stories) == 121
+    for story in stories:
+        told = re.findall("[0-9]+", story.text)
+        assert len(told) >= 4
+        assert set(re.findall("[0-9]+", story.expression)) <= set(told)
+        assert eval(story.expression) == int(story.answer) > 0

@@ -10,8 +10,9 @@ from explorer.problems.words.decimals import with_decimals
 from explorer.problems.words.domains import DirectDomain, ToolDomain
 from explorer.problems.words.marks import marked_shorthand
 from explorer.problems.words.noise import with_noise
-from explorer.problems.words.number_words import TEENS, TENS, UNITS, in_digits
+from explorer.problems.words.number_words import in_digits
 from explorer.problems.words.shorthand import VOCABULARY, shorthand
+from explorer.problems.words.spellings import in_words
 from explorer.problems.words.stories import WIDE_WORDING, Call, Story, Storyteller, held_out
 from explorer.problems.words.suites import SUITES, held_out_stories
 from explorer.problems.words.tool import MAX_CALLS, BadCall, calculator, evaluate, exchanges
@@ -23,7 +24,7 @@ def numbers_in(text):
     return [int(number) for number in re.findall("[0-9]+", text)]
 
 
-@pytest.mark.parametrize("name", SUITES)
+@pytest.mark.parametrize("name", [n for n in SUITES if isinstance(SUITES[n], Storyteller)])
 def test_stories_are_true_and_hold_exactly_their_numbers(name):
     for story in held_out_stories(SUITES[name], 150, seed=1):
         assert held_out(shorthand(story.text))
@@ -96,20 +97,9 @@ def test_marks_follow_the_question_wherever_it_stands(story, marked):
     assert marked_shorthand(story) == marked
 
 
-def spelt_out(number):
-    for size, name in ((1000, "thousand"), (100, "hundred")):
-        if number >= size:
-            rest = number % size
-            return f"{spelt_out(number // size)} {name}" + f" and {spelt_out(rest)}" * bool(rest)
-    small = ["", *UNITS.split(), *TEENS.split()]
-    if number < 20:
-        return small[number]
-    return f"{TENS.split()[number // 10 - 2]}-{small[number % 10]}".rstrip("-")
-
-
 def test_a_number_in_words_reads_as_its_digits():
     for number in [*range(2, 130), *Random(0).sample(range(130, 1_000_000), 500)]:
-        assert in_digits(f"{spelt_out(number).title()} figs") == f"{number} figs"
+        assert in_digits(f"{in_words(number).title()} figs") == f"{number} figs"
 
 
 @pytest.mark.parametrize(
@@ -139,8 +129,9 @@ def test_a_story_with_decimals_stays_true():
     assert changed > 200
 
 
-def test_numbers_side_by_side_stay_apart():
-    assert ToolDomain().read("In room 5 120 sit. 2.5 each").prompt.endswith(" 5 120Sit. 2.5Each")
+def test_a_model_that_copies_digits_is_given_whole_numbers():
+    read = DirectDomain().read("In room 5 12 sit, 1 250 stand, 3 million wait, two and a half each")
+    assert read.prompt.endswith(" 5 12Sit, 1250Stan, 3000000Wait, 2.5Each<answer>")
 
 
 def test_typed_control_tokens_and_strange_characters_are_only_text():

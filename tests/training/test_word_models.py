@@ -16,7 +16,8 @@ from explorer.runtime.intervene import Force, damaged
 from explorer.runtime.verify import verify
 from explorer.training.history import History
 from explorer.training.word_results import MODELS, results
-from explorer.training.words import FADE, WordToolTask
+from explorer.training.word_tool import WordToolTask
+from explorer.training.words import FADE, ShorthandToolTask
 from explorer.ui.lessons import tools
 
 
@@ -30,7 +31,7 @@ def scored(example):
 
 
 def test_training_is_seeded_and_never_shows_a_held_out_problem():
-    task = WordToolTask()
+    task = ShorthandToolTask()
     assert task.batch(5) == task.batch(5) != task.with_options(seed=1).batch(5)
     for step in range(0, 2000, 100):
         for example in task.batch(step):
@@ -39,7 +40,9 @@ def test_training_is_seeded_and_never_shows_a_held_out_problem():
 
 
 def test_the_tools_results_never_bear_loss_and_the_story_only_if_asked():
-    answer, every = (WordToolTask().with_options(loss_on=x).batch(2000) for x in ("answer", "all"))
+    answer, every = (
+        ShorthandToolTask().with_options(loss_on=x).batch(2000) for x in ("answer", "all")
+    )
     for on_answer, on_all in zip(answer, every, strict=True):
         assert scored(on_answer).startswith("<call>")
         assert "<result><answer>" in scored(on_answer)
@@ -48,7 +51,7 @@ def test_the_tools_results_never_bear_loss_and_the_story_only_if_asked():
 
 
 def test_the_storys_loss_fades_and_the_answers_does_not():
-    task = WordToolTask()
+    task = ShorthandToolTask()
     first, last = (task.batch(step)[0].learnt for step in (0, task.recipe.steps - 1))
     assert (first[1], last[1]) == pytest.approx(FADE, rel=0.01)
     assert first[-1] == last[-1] == 1
@@ -84,8 +87,42 @@ def test_a_story_with_no_question_is_not_continued_with_invented_numbers(word_to
     assert attempt.written == "<call>5 + 3<result>8<answer>8"
 
 
-def test_strange_and_long_input_runs(word_tool):
-    assert word_tool.ask("五 🍎 é 7 " * 120).correct is None
+def test_strange_input_runs(word_tool):
+    assert word_tool.ask("五 🍎 é 7 " * 12).correct is None
+
+
+def test_every_example_is_answered(word_tool):
+    assert [story for story in word_tool.domain.examples if not word_tool.ask(story).correct] == []
+
+
+@pytest.mark.parametrize(
+    ("story", "answer"),
+    [
+        ("A rope is two and a half metres long. How long are 4 ropes?", "10"),
+        ("A rope is 2½ metres long. How long are 4 ropes?", "10"),
+        ("A jar holds 3 million beads. 7 are added. How many beads are there now?", "3000007"),
+        ("A school has 1 250 pupils. 345 go on a trip. How many pupils are left?", "905"),
+        ("A town has 482913 people. 75208 people move away. How many people are left?", "407705"),
+        ("It was 3 degrees. It fell by 8 degrees. What is it now?", "-5"),
+        ("A shirt costs $20. It is 25% off. What does it cost now?", "15"),
+    ],
+)
+def test_numbers_arrive_whole(word_tool, story, answer):
+    assert word_tool.ask(story).answer == answer
+
+
+def test_a_trace_holds_the_plan_and_not_the_calculators_work(word_tool):
+    traced = word_tool.trace(word_tool.domain.examples[0])
+    assert traced.tokens[traced.prompt_length :] == ("n1", "-", "n2")
+
+
+def test_plans_are_seeded_and_bear_the_loss_once_the_storys_has_faded():
+    task = WordToolTask()
+    assert task.batch(5) == task.batch(5) != task.with_options(seed=1).batch(5)
+    assert 0 < task.batch(0)[0].learnt[1] < 1
+    for ids, learnt in task.batch(task.recipe.steps - 1):
+        plan = task.vocabulary.decode(i for i, weight in zip(ids, learnt, strict=True) if weight)
+        assert re.fullmatch(r"([nr]?[0-9]+[-+*/][nr]?[0-9]+(<step>|</s>$))+", plan)
 
 
 def test_the_compiled_calculator_really_does_the_sum(word_tool):

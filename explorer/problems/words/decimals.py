@@ -16,11 +16,12 @@ def with_decimals(story: Story, rng: Random) -> Story:
         return story
     places = rng.choice((1, 2, 2))
     left, right = (Decimal(operand).scaleb(-places) for operand in operands)
+    whole_left, whole_right = int(call.left), int(call.right)
     ways: dict[str, list[tuple[int | Decimal, int | Decimal]]] = {
-        "+": [(left, right), (left, call.right), (call.left, right)],
-        "-": [(left, right), (call.left, right)],
-        "*": [(left, call.right), (call.left, right)],
-        "/": [(left, right), (left, call.right), (call.left + 1, call.right)],
+        "+": [(left, right), (left, whole_right), (whole_left, right)],
+        "-": [(left, right), (whole_left, right)],
+        "*": [(left, whole_right), (whole_left, right)],
+        "/": [(left, right), (left, whole_right), (whole_left + 1, whole_right)],
     }
     left_told, right_told = new = rng.choice(ways[call.operator])
     call = call._replace(left=left_told, right=right_told)

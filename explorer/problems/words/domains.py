@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from explorer.problems.domain import Attempt, Domain, Question, Tool
-from explorer.problems.typed import join_thousands, quoted, tidy, unlabelled
+from explorer.problems.typed import quoted, tidy, unlabelled
 from explorer.problems.words.findings import errors, tool_use
 from explorer.problems.words.marks import marked_shorthand
-from explorer.problems.words.number_words import in_digits
-from explorer.problems.words.shorthand import ANSWER, CALL, QUESTION, RESULT, shorthand
-from explorer.problems.words.stories import Call, Story, Storyteller
+from explorer.problems.words.quantities import check_numbers
+from explorer.problems.words.shorthand import ANSWER, CALL, QUESTION, RESULT, shorthand, with_digits
+from explorer.problems.words.stories import Call, Story, Teller
 from explorer.problems.words.suites import SUITES, held_out_stories
-from explorer.problems.words.tool import calculator
+from explorer.problems.words.tool import calculator, evaluate
 from explorer.refusal import Refusal
 from explorer.vocabulary import END
 
@@ -28,14 +28,17 @@ EXAMPLES = {
     "Ben is 9 years old. He has 6 bags of 24 beads each. Then he loses 17 beads. "
     "How many beads are left?": 127,
     "A tram set off with 40 riders. Half of them got off. How many stayed on?": 20,
-    "A city has 738736 people, and 35371 more move in. How many people live there now?": 774107,
+    "A city has 2.5 million people, and 35,371 more move in. How many live there now?": 2535371,
+    "A coat costs $80. It is 25% off. What does it cost now?": 60,
+    "It was 3 degrees. It fell by eight degrees. What is it now?": -5,
+    "Ann had 31 figs and 24 plums. She ate 7 figs and 9 plums. How many plums are left?": 15,
 }
 
 
 class WordDomain(Domain):
     keys_are_values = True
     has_findings = True
-    teller: ClassVar[Storyteller]  # what `sample` draws from
+    teller: ClassVar[Teller]  # what `sample` draws from
 
     @abstractmethod
     def prompt(self, story: str) -> str:
@@ -46,15 +49,14 @@ class WordDomain(Domain):
         """What a perfect model and its tool would write."""
 
     def read(self, typed: str) -> Question:
-        text = in_digits(join_thousands(unlabelled(tidy(typed)), marks=","))
+        text = unlabelled(tidy(typed))
         if dotted := re.search("[0-9]+·[0-9]+", text):
             raise Refusal(
                 f"{quoted(dotted[0])} is ambiguous, as a raised dot may be a decimal point or a "
                 "product; write . or *."
             )
         text = text.replace("·", "*")
-        if not re.search("[0-9]", text):
-            raise Refusal("The problem has no numbers; give some, as in 12 apples.")
+        check_numbers(text)
         expected = EXAMPLES.get(text)
         return Question(text, self.prompt(text), (expected and str(expected)) or None)
 
@@ -79,8 +81,17 @@ class WordDomain(Domain):
         return errors(off_draft, total)
 
 
+class ShorthandDomain(WordDomain):
+    """The model copies digits, so a typed number is first put into them."""
+
+    def read(self, typed: str) -> Question:
+        question = super().read(typed)
+        text = with_digits(question.text)
+        return question._replace(text=text, prompt=self.prompt(text))
+
+
 @dataclass(frozen=True)
-class DirectDomain(WordDomain):
+class DirectDomain(ShorthandDomain):
     """`<question>…<answer>26-18=8`: the model picks the numbers, and does the sum itself."""
 
     kind = "word-direct"
@@ -97,17 +108,13 @@ class DirectDomain(WordDomain):
         return written.rpartition("=")[2] if "=" in written else ""
 
 
-@dataclass(frozen=True)
-class ToolDomain(WordDomain):
-    """`<question>…<call>26 - 18<result>8<answer>8`: the model writes the sum and the answer."""
+class CalculatorDomain(WordDomain):
+    """The record of an answer is `<call>26 - 18<result>8<answer>8`."""
 
-    kind = "word-tool"
     teller = SUITES["everything"]
 
-    marks: bool = False
-
-    def prompt(self, story: str) -> str:
-        return QUESTION + (marked_shorthand if self.marks else shorthand)(story)
+    def work_out(self, call: str) -> str:
+        return evaluate(call)
 
     def working(self, calls: tuple[Call, ...]) -> list[Span]:
         spans = []
@@ -118,9 +125,21 @@ class ToolDomain(WordDomain):
     def answer(self, written: str) -> str:
         return written.partition(ANSWER)[2]
 
-    @property
-    def tool(self) -> Tool:
-        return calculator()
-
     def findings(self, off_draft: Sequence[Attempt], total: int) -> dict[str, float]:
         return errors(off_draft, total) | tool_use(off_draft, total)
+
+
+@dataclass(frozen=True)
+class ToolDomain(CalculatorDomain, ShorthandDomain):
+    """The first format of `word-tool`: the model writes each call's digits, and the answer's."""
+
+    kind = "word-tool"
+
+    marks: bool = False
+
+    def prompt(self, story: str) -> str:
+        return QUESTION + (marked_shorthand if self.marks else shorthand)(story)
+
+    @property
+    def tool(self) -> Tool:
+        return calculator(self.work_out)

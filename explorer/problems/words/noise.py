@@ -41,6 +41,15 @@ def with_noise(story: str, rng: Random) -> str:
     return " ".join(words)
 
 
+def with_padding(story: str, rng: Random) -> str:
+    """Sentences that say nothing, so that a model learns to reach across a long story."""
+    sentences = story.split(". ")
+    for _ in range(rng.randint(2, 12)):
+        words = [word for word in chatter(rng, 12) if word not in ("one", "two")]
+        sentences.insert(rng.randrange(len(sentences)), " ".join(words))
+    return ". ".join(sentences)
+
+
 def with_one_spelt_out(story: str, rng: Random) -> str:
     """Typed numbers are put into digits, all but "one": a model must learn when it is an amount."""
     return re.sub(r"(?<![0-9$.])1(?![.]?[0-9])", lambda _: rng.choice(("1", "1", "one")), story)

@@ -1,20 +1,20 @@
-"""Numbers that people spell out, put into the digits that the models copy."""
+"""Numbers that people spell out."""
 
 import re
 
-UNITS = "one two three four five six seven eight nine"
-TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-VALUES = {word: value for value, word in enumerate(f"zero {UNITS} {TEENS}".split())} | {
-    word: 10 * value for value, word in enumerate(TENS.split(), start=2)
-}
-SCALES = {"hundred": 100, "thousand": 1000}
+from text_to_num import text2num
 
-_unit, _teen, _ten = (f"(?:{words.replace(' ', '|')})\\b" for words in (UNITS, TEENS, TENS))
-_small = f"(?:{_ten}(?:[- ]{_unit})?|{_teen}|{_unit})"
-_hundreds = f"(?:(?:a|{_small}) hundred\\b(?: (?:and )?{_small})?|{_small})"
-SPELT = re.compile(
-    rf"\b(?:(?:a|{_hundreds}) thousand\b(?: (?:and )?{_hundreds})?|{_hundreds}|zero\b)", re.I
+# The library gives the value of a number in words. It is not left to find where one ends, as it
+# joins "twenty and five", splits "3 million" and takes "two thirds" for an ordinal.
+UNIT = r"(?:one|two|three|four|five|six|seven|eight|nine)\b"
+TEEN = r"(?:ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen)\b"
+TEN = r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty\b"
+SMALL = rf"(?:{TEN}(?:(?: ?- ?| ){UNIT})?|{TEEN}|{UNIT})"
+
+_hundreds = rf"(?:(?:a|{SMALL}) hundred\b(?: (?:and )?{SMALL})?|{SMALL})"
+PLAIN = re.compile(
+    rf"\b(?:(?:a|{_hundreds}) thousand\b(?: (?:and )?{_hundreds})?|{_hundreds}|zero\b)",
+    re.I | re.A,
 )
 # After a number, these make it part of an ordinal, a fraction or a number too large for the above.
 GOES_ON = re.compile(
@@ -22,8 +22,16 @@ GOES_ON = re.compile(
 )
 
 
+def value_of(spelt: str) -> int:
+    """In parts, since the library takes "twelve hundred" but not "twelve hundred thousand"."""
+    words = re.sub(r"^a\b", "one", re.sub("[- ]+", " ", spelt.lower()))
+    thousands, _, rest = words.rpartition(" thousand")
+    rest = rest.strip().removeprefix("and ")
+    return (1000 * value_of(thousands) if thousands else 0) + (text2num(rest, "en") if rest else 0)
+
+
 def in_digits(text: str) -> str:
-    """A lone "one" and "the two" are seldom amounts, so they are left for the model to judge.
+    """Whole numbers below a million. A lone "one" and "the two" are seldom amounts, and stay.
 
     >>> in_digits("The two of them put one hundred and five figs, twenty-one at a time, in one box")
     'The two of them put 105 figs, 21 at a time, in one box'
@@ -36,15 +44,4 @@ def in_digits(text: str) -> str:
             return found[0]
         return str(value_of(spelt))
 
-    return SPELT.sub(digits, text)
-
-
-def value_of(spelt: str) -> int:
-    total = 0
-    for word in re.split("[- ]", spelt):
-        if scale := SCALES.get(word):
-            thousands, rest = divmod(total, 1000)
-            total = 1000 * thousands + (rest or 1) * scale
-        else:
-            total += VALUES.get(word, 0)
-    return total
+    return PLAIN.sub(digits, text)

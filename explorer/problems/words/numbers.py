@@ -58,3 +58,4 @@ class Numbers:
 USUAL = Numbers((1, 1, 1, 2, 2, 2, 2, 3, 3, 4), largest_dividend=9_999)
 SMALL = Numbers((1, *[2] * 9), largest_dividend=999)  # close to uniform from 1 to 99
 LONGER = Numbers((5, 6), largest_dividend=9_999_999)
+LONGEST = Numbers(tuple(range(5, 13)), largest_dividend=10**12 - 1)

@@ -6,7 +6,11 @@ a third of the tokens, and makes "share", "shares" and "shared" one word. Number
 
 import re
 import string
+from decimal import Decimal
 
+from explorer.problems.typed import join_thousands
+from explorer.problems.words.number_words import in_digits
+from explorer.problems.words.quantities import quantities
 from explorer.vocabulary import Vocabulary
 
 QUESTION, CALL, RESULT, ANSWER = "<question>", "<call>", "<result>", "<answer>"
@@ -18,6 +22,20 @@ LETTERS_KEPT = 4
 SILENT = re.compile(r"(?<=[a-z]) ?' ?s\b|(?<=[a-z]) ?- ?(?=[a-z])|\b(mrs?|ms|dr)\.|['\"]")
 PIECE = re.compile(r"[^\W\d_]+|[0-9]+(?:\.[0-9]+)?|\S")
 SIGNS = {"!": ".", ";": ",", ":": ",", "÷": "/", "€": "$", "£": "$"}
+
+
+def with_digits(story: str) -> str:
+    """Shares, signs and dozens stay as they are: these models know them as words, or not at all.
+
+    >>> with_digits("Half of 3 million, two dozen, twenty-one, $1 250 and two and a half")
+    'Half of 3000000, 2 dozen, 21, $1250 and 2.5'
+    """
+    for start, end, written, value, unit in reversed(quantities(story)):
+        is_plain = value > 1 and unit in ("", "dollars") and "dozen" not in written
+        if is_plain and not re.fullmatch(r".?[0-9,.]+|[0-9]+/[0-9]+", written):
+            digits = format(Decimal(value.numerator) / value.denominator, "f")
+            story = story[:start] + "$" * bool(unit) + digits + story[end:]
+    return in_digits(join_thousands(story, marks=","))
 
 
 def shorthand(story: str) -> str:

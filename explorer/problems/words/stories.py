@@ -1,6 +1,7 @@
 """The seeded generator of word problems, each with its calls and its answer."""
 
 import zlib
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -19,9 +20,9 @@ WIDE_WORDING = (*BASE_WORDING, *(f"retellings/{name}" for name in RETELLINGS))
 
 
 class Call(NamedTuple):
-    left: int | Decimal
+    left: int | Decimal | str
     operator: str
-    right: int | Decimal
+    right: int | Decimal | str
     result: int | str
 
     def __str__(self) -> str:
@@ -45,24 +46,36 @@ def held_out(in_shorthand: str) -> bool:
     return zlib.crc32(in_shorthand.encode()) % 8 == 0
 
 
+class Teller(ABC):
+    @abstractmethod
+    def tell(self, rng: Random, invent: bool = False) -> Story:
+        """With `invent`, some names, nouns and verbs are made up."""
+
+    def tell_held_out(self, rng: Random) -> Story:
+        while not held_out(shorthand((story := self.tell(rng)).text)):
+            pass
+        return story
+
+
 @dataclass(frozen=True)
-class Storyteller:
+class Storyteller(Teller):
     wording: tuple[str, ...] = BASE_WORDING
     steps: tuple[int, ...] = (1, 2, 3)
     numbers: Numbers = USUAL
     distracted: float = 0.0  # share of stories that are given irrelevant numbers
     evenly: bool = False  # ignore the weights, so that rare templates are told as often as any
+    only_last: bool = False  # tell the stories of the last file, and take only pieces from the rest
 
     @cached_property
     def kinds(self) -> list[StoryKind]:
         """Each as often as its weight says."""
-        kinds = [k for k in read_grammar(*self.wording).kinds if len(k.steps) in self.steps]
+        told = self.wording[-1:] if self.only_last else self.wording
+        kinds = [k for k in read_grammar(*told).kinds if len(k.steps) in self.steps]
         if self.evenly:
             return [k._replace(templates=[t]) for k in kinds for t, _ in groupby(k.templates)]
         return [kind for kind in kinds for _ in range(kind.weight)]
 
     def tell(self, rng: Random, invent: bool = False) -> Story:
-        """With `invent`, some names, nouns and verbs are made up."""
         grammar, distract = read_grammar(*self.wording), rng.random() < self.distracted
         while True:
             kind = rng.choice(self.kinds)
@@ -81,8 +94,3 @@ class Storyteller:
             calls.append(Call(values[left], operator, values[right], values[result]))
             written[result] = f"({written[left]} {operator} {written[right]})"
         return Story(text, kind.name, tuple(calls), written[result][1:-1], telling.distractors)
-
-    def tell_held_out(self, rng: Random) -> Story:
-        while not held_out(shorthand((story := self.tell(rng)).text)):
-            pass
-        return story

@@ -23,12 +23,22 @@ INVENTED_SHARE = {"person": 0.5, "noun": 0.5, "verb": 0.15, "word": 0.15, "money
 INVENTED_ACTIVITY = 0.5  # `do` can be any verb at all: it never decides the operation
 
 
+def tidied(text: str) -> str:
+    for pattern, replacement in TIDYING:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def capitalised(text: str) -> str:
+    return re.sub(r"(?:^|[.?] )[a-z]", lambda start: start[0].upper(), text)
+
+
 class Telling:
     def __init__(
         self,
         grammar: Grammar,
         rng: Random,
-        numbers: Mapping[str, int],
+        numbers: Mapping[str, int | str],
         irrelevant: Callable[[], int] | None,
         invent: bool,
     ) -> None:
@@ -44,12 +54,11 @@ class Telling:
         text = self.tell(template, {}, distract)
         if distract and "aside" in self.grammar.pieces and not self.distractors:
             text = self.with_aside(text)
-        for pattern, replacement in TIDYING:
-            text = pattern.sub(replacement, text)
+        text = tidied(text)
         for word in self.cast.values():
             if word.kind == "noun" and "1 " in text:
                 text = re.sub(rf"\b1 {word.forms['']}\b", f"1 {word.forms['one']}", text)
-        return re.sub(r"(?:^|[.?] )[a-z]", lambda start: start[0].upper(), text)
+        return capitalised(text)
 
     def with_aside(self, text: str) -> str:
         """Add an irrelevant sentence where it cannot come between a word and what it refers to."""

@@ -47,9 +47,9 @@ def evaluate(call: str) -> str:
         raise BadCall("the call divides by zero") from None
 
 
-def as_written(value: Fraction) -> str:
+def as_written(value: Fraction, most_places: int = MAX_PLACES) -> str:
     """As a decimal if a short one is exact, and otherwise as a fraction."""
-    for places in range(MAX_PLACES + 1):
+    for places in range(most_places + 1):
         if (shifted := value * 10**places).denominator == 1:
             return format(Decimal(f"{shifted}e-{places}"), "f")
     return str(value)

@@ -44,8 +44,8 @@ LESSON = Lesson(
     order=100,
     label="Tools",
     title="Hand the sum to a calculator",
-    introduction="A model can skip the arithmetic. It writes a **call**, such as `26 - 18`; a "
-    "**tool** works that out; and the model reads the result and goes on. What is left for it to "
+    introduction="A model can skip the arithmetic. It writes a **call**, such as `26 - 18`, and a "
+    "**tool** works that out. What is left for it to "
     "learn is to read the problem.",
     question="We taught a small one on four sentence patterns, and it aced its held-out test. "
     "Then we reworded the problems slightly. How many does it get right now?",

@@ -6,7 +6,7 @@ from explorer.figures.measured.scores import Bar, bars, failure_list, percent
 from explorer.figures.measured.word_charts import HEIGHT, accuracy_bars, error_bars, learning_curves
 from explorer.figures.palette import model_colour
 from explorer.problems.words.shorthand import ANSWER
-from explorer.problems.words.suites import REWORDINGS, SUITES
+from explorer.problems.words.suites import REWORDINGS, SEVERAL_QUESTIONS, SUITES
 from explorer.problems.words.tool import exchanges
 from explorer.training.word_results import (
     MODELS,
@@ -20,12 +20,13 @@ from explorer.ui.shell import linked
 from explorer.ui.widgets.charts import show_chart
 
 GROUP_WIDTH = 100  # pixels that a pair of bars needs for its labels
+SETS = (*SUITES, SEVERAL_QUESTIONS)
 SLICES = {"operation": "Operation", "steps": "Steps", "answer length": "Digits in the answer"}
 
 
 def pick_set() -> str:
     return linked.choice(
-        st.selectbox, "Held-out problems", "problems", SUITES, format_func=_label, width=330
+        st.selectbox, "Held-out problems", "problems", SETS, format_func=_label, width=330
     )
 
 
@@ -41,7 +42,7 @@ def show_accuracy(name: str) -> None:
     )
     st.markdown(
         f"In all, {' and '.join(totals)}. The first was taught operands up to 99 only. The second "
-        "copies digits and leaves the sum to its tool, but was taught operands up to 9,999 only."
+        "leaves the digits to its tool, so it goes wrong only by misreading the story."
     )
     places = [*st.columns(2, gap="large"), st.container()]
     for place, (key, axis) in zip(places, SLICES.items(), strict=True):

@@ -8,11 +8,14 @@ import streamlit as st
 
 from explorer.catalog import settings_for
 from explorer.figures.measured.scores import percent
-from explorer.problems.domain import Question
+from explorer.problems.domain import Attempt, Question
 from explorer.problems.typed import MAX_CHARACTERS
-from explorer.problems.words.domains import ToolDomain
-from explorer.problems.words.marks import ASKED, REPEATED, marked_shorthand
-from explorer.problems.words.shorthand import ANSWER, CALL, RESULT
+from explorer.problems.words.domains import DirectDomain
+from explorer.problems.words.outline import slots
+from explorer.problems.words.planning import PlanDomain
+from explorer.problems.words.plans import CONSTANTS, STEP, in_full
+from explorer.problems.words.quantities import quantities
+from explorer.problems.words.shorthand import shorthand
 from explorer.problems.words.tool import Exchange, exchanges
 from explorer.training.word_results import DIRECT, REAL_PROBLEMS, TOOL, results
 from explorer.ui.backend import models
@@ -24,9 +27,14 @@ from explorer.ui.widgets.text_box import box_with_examples
 if TYPE_CHECKING:
     from explorer.runtime.model import Model
 
+Draw = Callable[[str, Attempt | None], None]  # what is written so far; at the end, the attempt too
+
 CALLEE = settings_for("expression")
-LABELS = ("Taking away", "Groups", "Sharing", "Large numbers", "Two steps", "Half", "Too large")
-EXAMPLES = dict(zip(LABELS, ToolDomain().examples, strict=True))
+LABELS = (
+    *("Taking away", "Groups", "Sharing", "Large numbers", "Two steps", "Half", "Millions"),
+    *("Per cent", "Below zero", "Four numbers"),
+)
+EXAMPLES = dict(zip(LABELS, PlanDomain().examples, strict=True))
 
 
 def story_box() -> str:
@@ -45,7 +53,7 @@ def with_compiled_tool(model: "Model") -> "Model":
 
 
 def show_direct(typed: str) -> None:
-    def draw(written: str) -> None:
+    def draw(written: str, _: Attempt | None) -> None:
         st.code(written.replace(",", "\n"), language=None, wrap_lines=True)
 
     _stream(DIRECT, typed, draw)
@@ -55,26 +63,28 @@ def show_tool(typed: str, compiled: bool) -> None:
     _stream(TOOL, typed, partial(_draw_calls, compiled=compiled), compiled)
 
 
-def _stream(name: str, typed: str, draw: Callable[[str], None], compiled: bool = False) -> None:
-    paper = st.empty()
+def _stream(name: str, typed: str, draw: Draw, compiled: bool = False) -> None:
+    paper, so_far = st.empty(), ""
     with paper, st.spinner("Loading the model…"):
         model = models.load(settings_for(name)).model
         model = with_compiled_tool(model) if compiled else model
 
-    def redraw(written: str) -> None:
+    def redraw(written: str, attempt: Attempt | None = None) -> None:
+        nonlocal so_far
+        so_far = written
         with paper.container():
-            draw(written)
+            draw(written, attempt)
 
     question = model.domain.read(typed)
-    show_answer(stream_attempt(model, question, redraw), f"{name}'s answer")
+    attempt = stream_attempt(model, question, redraw)
+    redraw(so_far, attempt)
+    show_answer(attempt, f"{name}'s answer")
     _say_if_unchecked(name, question)
 
 
-def _draw_calls(written: str, compiled: bool) -> None:
-    made = exchanges(written)
-    lines = [_line(exchange, compiled) for exchange in made]
-    if RESULT not in (pending := written.rpartition(CALL)[2]) and ANSWER not in pending:
-        lines.append(f"calls {pending}")
+def _draw_calls(plan: str, attempt: Attempt | None, compiled: bool) -> None:
+    made = exchanges(attempt.written) if attempt else []
+    lines = [f"writes {plan.replace(STEP, ', then ')}", *(_line(call, compiled) for call in made)]
     st.code("\n".join(lines), language=None, wrap_lines=True)
     if made and made[-1].failure:
         st.markdown(f":red-badge[✗ failed] The model gave no answer: {made[-1].failure}.")
@@ -97,11 +107,28 @@ def _say_if_unchecked(name: str, question: Question) -> None:
         )
 
 
-def show_reading(typed: str) -> None:
-    reading = marked_shorthand(ToolDomain().read(typed).text)
+def show_quantities(typed: str) -> None:
+    """How each number was read, and the name by which `word-tool` knows it."""
+    found = quantities(PlanDomain().read(typed).text)
+    readings = (
+        f":gray-badge[{slot}] “{plain(quantity.written)}” is **{in_full(str(quantity.value))}**"
+        for quantity, slot in zip(found, slots(found), strict=True)
+    )
+    st.markdown(" &emsp; ".join(readings))
+
+
+def show_shorthand(typed: str) -> None:
     st.caption(
-        f"Both read it in shorthand: {plain(reading)}",
-        help=f"Each word keeps four letters, and is read a letter at a time. Only `{TOOL}` is "
-        f"given the marks: `{ASKED}` on a word that recurs in the question, and `{REPEATED}` on "
-        "one that recurs elsewhere.",
+        f"It reads {plain(shorthand(DirectDomain().read(typed).text))}",
+        help="Each word keeps four letters, and is read a letter at a time.",
+    )
+
+
+def show_outline(typed: str) -> None:
+    constants = ", ".join(f"{number} ({meaning})" for number, meaning in CONSTANTS.items())
+    st.caption(
+        f"It reads {plain(PlanDomain().read(typed).prompt.removesuffix(STEP))}",
+        help="`n1` is the largest number. `#1` is a word that recurs in the question, `@1` one "
+        "that recurs elsewhere, and `_` any other that it does not know. A call can use these "
+        f"numbers, an earlier result such as `r1`, or a constant: {constants}.",
     )

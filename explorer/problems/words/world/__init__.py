@@ -1,0 +1,1 @@
+"""Stories from a small world of owners, things and moments, each with many possible questions."""
