@@ -21,7 +21,7 @@ SHORTER = {
     r"--samples \d+|--exhaustive": "--samples 3",
     r"(carrylab train \S+ --out \S+)(?!.*--resume)": r"\1 --steps 2 --no-compile",
     r"train trained-scratchpad": r"\g<0> --validation-size 8 --layers 1 --batch-size 4",
-    r"train word-tool": r"\g<0> --layers 1 --hidden-size 20 --batch-size 4",
+    r"train word-tool": r"\g<0> --layers 1 --hidden-size 16 --batch-size 4",
     r"seconds > 60": "seconds > 0",
     r"sample\(1000,": "sample(50,",
 }
