@@ -75,7 +75,7 @@ def test_the_snippets_run(page, readers_folder):
     for pattern, shorter in SHORTER.items():
         text = re.sub(pattern, shorter, text)
     for kind, source in re.findall(r"```(\w*)\n(.*?)```", text, re.S):
-        if kind == "python":
+        if kind == "python" and "transformer_lens" not in source:  # which is no requirement
             run_python(source)
             if defined := re.search(r'^[A-Z]+ = \w+\(\s*"(\w+)"', source, re.M):
                 (readers_folder / f"{defined[1]}.py").write_text(source)

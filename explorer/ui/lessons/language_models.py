@@ -37,7 +37,7 @@ def outcome() -> Outcome:
 
 
 LESSON = Lesson(
-    order=110,
+    order=102,
     label="Real models",
     title="How do real language models do?",
     introduction="A **language model** learns to predict ordinary text, sums included. It reads "
