@@ -219,10 +219,14 @@ def _meaning_of(name: str, meaning: Callable[[str], int], token: str) -> int:
 
 
 def _callers(most: int = 4) -> tuple[tuple[str, int], ...]:
+    """From the line that chose the node's name outwards, past helpers that were handed it."""
     calls: list[tuple[str, int]] = []
     frame = inspect.currentframe()
     while frame and len(calls) < most:
-        if frame.f_globals.get("__package__") != __package__:
-            calls.append((frame.f_code.co_filename, frame.f_lineno))
+        code = frame.f_code
+        if frame.f_globals.get("__package__") != __package__ and (
+            calls or "name" not in code.co_varnames[: code.co_argcount]
+        ):
+            calls.append((code.co_filename, frame.f_lineno))
         frame = frame.f_back
     return tuple(calls)

@@ -107,3 +107,8 @@ def test_a_saved_page_works_offline_on_a_phone(browser, tmp_path):
     assert phone.page.evaluate("document.documentElement.scrollWidth") <= 390
     assert phone.faults == []
     phone.context.close()
+
+
+def test_a_link_may_ask_why_before_the_parts_are_built(visitor):
+    page = visitor.open("Lessons", lesson="transformer", why=6)
+    expect(page.locator(".machine .picture svg")).to_be_visible()

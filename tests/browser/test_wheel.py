@@ -70,7 +70,7 @@ def test_it_serves_every_page_in_the_theme_and_writes_nothing(browser, environme
         visitor = Visitor(browser, address)
         page = visitor.open(model="trained-adder")
         expect(page.locator(".verdict")).to_have_text("✓ right")
-        expect(page.locator(".play")).to_have_css("background-color", "rgb(11, 99, 182)")
+        expect(page.locator(".play").first).to_have_css("background-color", "rgb(11, 99, 182)")
         page.get_by_test_id("stSidebar").get_by_text("ripple", exact=True).click()
         page.wait_for_url("**model=ripple**")
         for name in PAGES:

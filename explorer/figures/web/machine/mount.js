@@ -162,6 +162,8 @@ export default async function mount({ parentElement, data }) {
   parentElement.machineSignature = signature;
   const arrays = await Promise.all(Object.entries(data.arrays).map(async ([name, text]) => [name, await unpack(text)]));
   if (parentElement.machineSignature !== signature) return;
+  // Its page has moved on meanwhile, and the link now belongs to another picture.
+  if (!parentElement.isConnected) return void delete parentElement.machineSignature;
   parentElement.querySelector(".machine-frame")?.remove();
   const frame = parentElement.appendChild(Object.assign(document.createElement("div"), { className: "machine-frame" }));
   const root = frame.appendChild(

@@ -14,6 +14,8 @@ function whyOf(machine, token, node) {
 
 function sceneOf(machine, chosen, width, height, measure = estimatedWidth) {
   const state = { ...NOTHING_CHOSEN, ...chosen };
+  const isPartial = state.part !== null && state.part < PARTS.length - 1;
+  if (isPartial) Object.assign(state, NOTHING_CHOSEN, { part: state.part }); // a story needs every part
   const token = state.token ?? state.why ?? machine.firstWriter;
   const selected = { token, node: machine.nodes[state.node], head: machine.heads[state.head], slot: state.slot };
   let why = state.why === null || machine.donor ? null : whyOf(machine, state.why, machine.nodes[machine.output]);
@@ -27,8 +29,7 @@ function sceneOf(machine, chosen, width, height, measure = estimatedWidth) {
 
   // The last slot drawn at a token. Above the top is its choice, −1 its tile alone, −2 nothing.
   function topOf(position) {
-    if (state.part !== null && state.part < PARTS.length - 1)
-      return position > machine.firstWriter ? -2 : state.part ? machine.top : -1;
+    if (isPartial) return position > machine.firstWriter ? -2 : state.part ? machine.top : -1;
     if (state.step === null) return machine.top + 1;
     if (position > state.why) return position === state.why + 1 && state.step > machine.top ? -1 : -2;
     return position === state.why || state.why === machine.firstWriter ? state.step : machine.top + 1;
