@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.speed import row, seconds
 from explorer.paths import APP
 
-LONG_STORY = "Ida has 480 figs. " + "The sun is out. " * 55 + "She eats 95. How many are left?"
+LONG_STORY = "Ida has 480 figs. " + "The sun is out. " * 15 + "She eats 95. How many are left?"
 NAMED = {"LONG": "*".join(str(random.randrange(10**31, 10**32)) for _ in "lr"), "STORY": LONG_STORY}
 REFUSED = ["run ripple 1+2+3", "compile lookup --digits 3", "train word-tool --out o --steps 0"]
 COMMANDS = [

@@ -18,7 +18,7 @@ SEVEN_OPERATORS = {
     "whole numbers": "(({}+{}*{})-({}*-{}))*({}-{})+{}",
     "fractions": "({}/{}+{}/{})*({}-{}/{})+{}",
 }
-WIDEST = {"ripple": 29, "lookahead": 32, "scratchpad": 64}  # that the app's memory cap allows
+WIDEST = {"ripple": 32, "lookahead": 32, "scratchpad": 64}
 REPEATS = 3
 
 

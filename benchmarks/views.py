@@ -44,10 +44,11 @@ def main():
         for size, settings in SETTINGS.items():
             with fresh_visitor(browser) as visitor:
                 page = visitor.open(**settings)
-                links = page.locator(".st-key-page-links a")
+                menu = page.locator(".st-key-page-links")
                 for visit in ("first", "second"):
-                    for place, name in enumerate(PAGES, start=1):
-                        times = {"link": timed(page, links.nth(place).click)} | time_views(page)
+                    for name in PAGES:
+                        link = menu.get_by_role("link", name=name.replace("_", " "), exact=True)
+                        times = {"link": timed(page, link.click)} | time_views(page)
                         cells = (f"{view} {taken:.2f}" for view, taken in times.items())
                         print(f"{size}, {visit}, {name}:", ", ".join(cells), flush=True)
         with fresh_visitor(browser) as visitor:
