@@ -43,7 +43,7 @@ def test_a_runner_that_cannot_take_the_problem_says_why(visitor):
     page.get_by_label("Problem to race on").fill("12*34")
     page.keyboard.press("Enter")
     expect(page.locator(".lane .prompt")).to_have_text(["12*34="] * 4)
-    assert "race=12" in page.url
+    page.wait_for_function("location.search.includes('race=12')")
 
 
 def test_the_paper_is_drawn_in_order_and_its_rows_swap_only_when_told(visitor):

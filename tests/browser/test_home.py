@@ -19,7 +19,7 @@ def test_it_opens_on_an_example_then_compiles_asks_and_answers(visitor):
     page.get_by_role("slider", name="Width in digits").press("ArrowRight")
     expect(metric(page, "Layers")).to_have_text("12")
     expect(page.get_by_role("textbox", name="Problem", exact=True)).to_have_value("123*456")
-    assert "digits=4" in page.url
+    visitor.expect_link(digits="4")
 
     page.get_by_role("radio", name="9999+1").click()
     expect(metric(page, "The model's answer")).to_have_text("10000")

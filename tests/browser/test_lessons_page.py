@@ -69,7 +69,7 @@ def test_a_bad_link_or_problem_is_explained_and_the_lesson_stays(visitor):
     expect(page.get_by_role("alert")).to_contain_text("**nothing**")
     page.get_by_text("3 Registers").click()
     expect(page.locator(".registers")).to_contain_text("carry into the tens")
-    assert "lesson=registers" in page.url
+    visitor.expect_link(lesson="registers")
     page.get_by_label("Try your own problem").fill("12345+1")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("digits")
