@@ -119,7 +119,7 @@ class Visitor:
 
     def wait_for_training(self, past):
         """The worker yields to everything else, so this lasts for as long as its job is live."""
-        expect(self.page.locator(".st-key-train-cancel")).to_be_visible()
+        expect(self.page.locator(".st-key-train-cancel:visible").first).to_be_visible()
         self.page.wait_for_function(
             """past => {
                 const figures = document.querySelector(".st-key-train-figures")?.textContent;

@@ -111,6 +111,8 @@ def retrace(visitor, steps):
 def test_a_link_a_reload_and_back_restore_every_control(visitor, name):
     visitor.page.emulate_media(reduced_motion="reduce")  # so that nothing plays by itself
     visitor.open(name)
+    # The page completes its address a moment after it is drawn. Lessons does so twice.
+    visitor.expect_link(model="ripple", **{"lesson": "transformer"} if name == "Lessons" else {})
     steps = []
     for step in walk(visitor, with_sidebar=not name):
         steps.append(step)

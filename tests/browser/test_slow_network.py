@@ -111,7 +111,7 @@ def test_a_double_click_starts_one_run_under_its_own_name(visitor, delay):
     expect(page.get_by_role("option")).to_have_text([re.compile(s) for s in ("2:", "1:", "Ship")])
     page.get_by_role("option", name="Run 1").click()
     visitor.expect_link(run="run-1")
-    expect(page.locator(".st-key-train-figures")).to_be_visible()
+    expect(page.locator(".st-key-train-figures:visible").first).to_be_visible()
     with page.expect_download():  # which a poll must not outdate on its way
         page.get_by_role("button", name="Download as HTML").first.click()
     stop.click()

@@ -43,7 +43,7 @@ def test_a_run_stops_outlasts_a_reload_resumes_and_is_private(visitor, browser, 
     other.context.close()
 
     page.get_by_role("button", name="Resume").click()
-    expect(page.locator(".st-key-train-cancel")).to_be_visible()
+    expect(page.locator(".st-key-train-cancel:visible").first).to_be_visible()
     page.reload()
     expect(picker).to_have_value(re.compile("^Run 1: 3-digit, reversed"))
     visitor.wait_for_training(past=stopped)
