@@ -48,7 +48,3 @@ class Calculator(Program):
 
     def domain_for(self, values: Values) -> TwoOperandDomain:
         return self.problems(int(values["digits"]), str(values["ops"]))
-
-    def operators_among(self, ops: str) -> str:
-        """Those of `ops` that it can do, which may be none."""
-        return self.options[0].offered(ops)

@@ -35,7 +35,7 @@ function sceneOf(machine, chosen, width, height, measure = estimatedWidth) {
     return position === state.why || state.why === machine.firstWriter ? state.step : machine.top + 1;
   }
   const shows = (slot) => state.part === null || state.part >= (!slot ? 1 : isAttention(slot) ? 2 : 3);
-  const scene = { state, selected, why, width, height, measure, topOf, shows, focus: why?.token ?? token };
+  const scene = { state, selected, why, width, height, measure, isPartial, topOf, shows, focus: why?.token ?? token };
   return {
     ...scene,
     state: { ...state, token },
@@ -45,7 +45,7 @@ function sceneOf(machine, chosen, width, height, measure = estimatedWidth) {
 }
 
 function pictureOf(machine, scene) {
-  const { why, layout, shows, state } = scene;
+  const { why, layout, shows, state, isPartial } = scene;
   const now = state.step !== null && layout.bySlot[state.step];
   const working = machine.donor
     ? drawPatches(machine, scene)
@@ -59,8 +59,13 @@ function pictureOf(machine, scene) {
         drawInputs(machine, scene),
       ];
   // While it is built up, the parts to come are a ghost.
-  const isPartial = state.part !== null && state.part < PARTS.length - 1;
-  const whole = { ...scene, state: { ...state, part: null }, shows: () => true, topOf: () => machine.top + 1 };
+  const whole = {
+    ...scene,
+    state: { ...state, part: null },
+    isPartial: false,
+    shows: () => true,
+    topOf: () => machine.top + 1,
+  };
   return [
     isPartial &&
       tag(
